@@ -1,0 +1,113 @@
+package io.reactor.base.internal;
+
+import io.reactor.base.ScheduledFuture;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A task with a future: submitted, delayed or periodic.
+ *
+ * @param <V> the type of the result
+ */
+final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> implements ScheduledFuture<V> {
+    private static final Logger LOG = LoggerFactory.getLogger(ScheduledTask.class);
+
+    private final SerialExecutor executor;
+    private final Callable<V> task;
+    // Zero for one run, positive for a fixed rate, negative for a fixed delay.
+    private final long periodNanos;
+    private final Timer timer = new Timer() {
+        @Override
+        protected void expire() {
+            run();
+        }
+
+        @Override
+        protected void abandon() {
+            cancel(false);
+        }
+    };
+
+    ScheduledTask(SerialExecutor executor, Callable<V> task, long periodNanos) {
+        super(executor);
+        this.executor = executor;
+        this.task = Objects.requireNonNull(task, "task");
+        this.periodNanos = periodNanos;
+    }
+
+    ScheduledTask<V> submit() {
+        executor.execute(this::run);
+        return this;
+    }
+
+    ScheduledTask<V> schedule(long delayNanos) {
+        timer.deadlineNanos = Nanos.after(executor.nowNanos(), delayNanos);
+        if (executor.inEventLoop() && !executor.isShutdown()) {
+            executor.timers().add(timer, timer.deadlineNanos);
+        } else {
+            executor.execute(() -> arm(timer.deadlineNanos));
+        }
+        return this;
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        if (!super.cancel(false)) {
+            return false;
+        }
+        if (executor.inEventLoop()) {
+            executor.timers().remove(timer);
+        } else {
+            executor.offer(Job.of(() -> executor.timers().remove(timer)));
+        }
+        return true;
+    }
+
+    @Override
+    public long getDelay(TimeUnit unit) {
+        return unit.convert(timer.deadlineNanos - executor.nowNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public int compareTo(Delayed other) {
+        return other instanceof ScheduledTask<?> scheduled
+                ? Long.compare(timer.deadlineNanos, scheduled.timer.deadlineNanos)
+                : Long.compare(getDelay(TimeUnit.NANOSECONDS), other.getDelay(TimeUnit.NANOSECONDS));
+    }
+
+    private void arm(long deadlineNanos) {
+        if (!isDone()) {
+            executor.timers().add(timer, deadlineNanos);
+        }
+    }
+
+    private void run() {
+        if (executor.isHalted()) {
+            cancel(false);
+        }
+        if (isDone()) {
+            return;
+        }
+        try {
+            V result = task.call();
+            if (periodNanos == 0) {
+                trySuccess(result);
+            } else if (periodNanos > 0) {
+                arm(Nanos.after(timer.deadlineNanos, periodNanos));
+            } else {
+                arm(Nanos.after(executor.nowNanos(), -periodNanos));
+            }
+        } catch (Throwable e) {
+            if (periodNanos != 0) {
+                // Nobody waits for a periodic task, so its end would go unnoticed.
+                LOG.warn("A periodic task failed and will not run again", e);
+            }
+            tryFailure(e);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.reactor</groupId>
+    <artifactId>io.reactor.parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>native-test</artifactId>
+  <description>The contract that every transport keeps</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.reactor</groupId>
+      <artifactId>io.reactor.native.linux</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reactor</groupId>
+      <artifactId>io.reactor.codec</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
