@@ -1,0 +1,93 @@
+package io.reactor.buffer.internal;
+
+import io.reactor.base.internal.Handles;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A counted piece of memory. Pooled blocks are reused; the handles on them never are. */
+final class Block {
+    private static final VarHandle REFERENCES =
+            Handles.field(MethodHandles.lookup(), Block.class, "references", long.class);
+
+    final MemorySegment segment;
+    final int size;
+    final BlockAllocator allocator;
+    final boolean isLendable;
+    final @Nullable Slab slab;
+
+    // Starts anywhere, so that leaked blocks, which are used once, are sampled as often as reused ones.
+    int uses = ThreadLocalRandom.current().nextInt();
+
+    // Guarded by the slab's size class.
+    boolean isInSlab;
+
+    private final boolean wrapped;
+    private final LeakTracker.@Nullable Allocation tracked;
+
+    @SuppressWarnings("UnusedVariable") // Read through REFERENCES.
+    private long references = 1;
+
+    Block(MemorySegment segment, BlockAllocator allocator, @Nullable Slab slab) {
+        this(segment, allocator, slab, false, null);
+    }
+
+    private Block(
+            MemorySegment segment,
+            BlockAllocator allocator,
+            @Nullable Slab slab,
+            boolean wrapped,
+            LeakTracker.@Nullable Allocation tracked) {
+        this.segment = segment;
+        this.size = (int) segment.byteSize();
+        this.allocator = allocator;
+        this.isLendable = segment.isNative() && !wrapped;
+        this.slab = slab;
+        this.wrapped = wrapped;
+        this.tracked = tracked;
+    }
+
+    static Block wrapping(MemorySegment callersMemory) {
+        return new Block(callersMemory, UnpooledAllocator.HEAP, null, true, null);
+    }
+
+    /** Returns a stand-in that only handles refer to, so that it is collected when the last of them is. */
+    Block standIn(LeakTracker.Allocation allocation) {
+        return new Block(segment, allocator, null, false, allocation);
+    }
+
+    boolean isWrapped() {
+        return wrapped;
+    }
+
+    boolean isHeldOnlyBy(int count) {
+        return (long) REFERENCES.getAcquire(this) == count;
+    }
+
+    void retain(int count) {
+        var _ = (long) REFERENCES.getAndAdd(this, (long) count);
+    }
+
+    void release(int count) {
+        // With no other holder there is nobody to race with.
+        if (isHeldOnlyBy(count) || (long) REFERENCES.getAndAdd(this, (long) -count) == count) {
+            free();
+        }
+    }
+
+    private void free() {
+        references = 1;
+        if (tracked != null) {
+            try {
+                tracked.released();
+            } finally {
+                Reference.reachabilityFence(this);
+            }
+        } else if (!wrapped) {
+            allocator.recycle(this);
+        }
+    }
+}

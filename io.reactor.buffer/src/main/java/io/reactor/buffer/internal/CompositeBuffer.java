@@ -1,0 +1,228 @@
+package io.reactor.buffer.internal;
+
+import io.reactor.base.internal.Ownership;
+import io.reactor.buffer.Buffer;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Several contiguous views, none of them empty, seen as one buffer. */
+public final class CompositeBuffer extends IndexedBuffer {
+    private ContiguousBuffer[] parts;
+    // Where each part begins, and last where they all end.
+    private int[] starts;
+    private int lastFound;
+
+    private CompositeBuffer(List<ContiguousBuffer> parts, int length) {
+        super(length, length);
+        this.parts = parts.toArray(new ContiguousBuffer[0]);
+        this.starts = startsOf(this.parts);
+    }
+
+    public static Buffer of(Buffer... buffers) {
+        try {
+            long length = 0;
+            for (Buffer buffer : buffers) {
+                length += buffer.readableBytes();
+            }
+            if (length > MAX_CAPACITY) {
+                throw new IllegalArgumentException(
+                        "Cannot join " + length + " bytes: the maximum capacity is " + MAX_CAPACITY);
+            }
+            var parts = new ArrayList<ContiguousBuffer>(buffers.length);
+            for (Buffer buffer : buffers) {
+                addViews((IndexedBuffer) buffer, buffer.readerIndex(), buffer.readableBytes(), parts);
+            }
+            return new CompositeBuffer(parts, (int) length);
+        } finally {
+            for (Buffer buffer : buffers) {
+                Ownership.discard(buffer);
+            }
+        }
+    }
+
+    /** Reads all the bytes as contiguous views, owned by the caller. */
+    public List<ContiguousBuffer> readParts() {
+        var views = new ArrayList<ContiguousBuffer>();
+        addViews(this, reader, readableBytes(), views);
+        reader = writer;
+        return views;
+    }
+
+    @Override
+    public long pinnedBytes() {
+        return Arrays.stream(parts).mapToLong(ContiguousBuffer::pinnedBytes).sum();
+    }
+
+    @Override
+    public int maxCapacity() {
+        return capacity();
+    }
+
+    @Override
+    public boolean isNative() {
+        checkLive();
+        return Arrays.stream(parts).allMatch(Buffer::isNative);
+    }
+
+    /** Moves to one new block, since the parts may be shown by other views. */
+    @Override
+    public Buffer compact() {
+        int length = readableBytes();
+        if (capacity > 0) {
+            var joined = allocator().allocate(capacity, capacity);
+            Runs.copy(this, reader, joined, 0, length);
+            releaseParts();
+            parts = new ContiguousBuffer[] {joined};
+            starts = startsOf(parts);
+            lastFound = 0;
+        }
+        reader = 0;
+        writer = length;
+        return this;
+    }
+
+    @Override
+    protected void deallocate() {
+        clearIndices();
+        releaseParts();
+    }
+
+    @Override
+    byte loadByte(int index) {
+        int part = find(index);
+        return parts[part].loadByte(index - starts[part]);
+    }
+
+    @Override
+    short loadShort(int index) {
+        return (short) loadAcross(index, Short.BYTES);
+    }
+
+    @Override
+    int loadInt(int index) {
+        return runAt(index) >= Integer.BYTES
+                ? parts[lastFound].loadInt(index - starts[lastFound])
+                : (int) loadAcross(index, Integer.BYTES);
+    }
+
+    @Override
+    long loadLong(int index) {
+        return runAt(index) >= Long.BYTES
+                ? parts[lastFound].loadLong(index - starts[lastFound])
+                : loadAcross(index, Long.BYTES);
+    }
+
+    @Override
+    void storeByte(int index, byte value) {
+        int part = find(index);
+        parts[part].storeByte(index - starts[part], value);
+    }
+
+    @Override
+    void storeShort(int index, short value) {
+        storeAcross(index, Short.BYTES, value);
+    }
+
+    @Override
+    void storeInt(int index, int value) {
+        if (runAt(index) >= Integer.BYTES) {
+            parts[lastFound].storeInt(index - starts[lastFound], value);
+        } else {
+            storeAcross(index, Integer.BYTES, value);
+        }
+    }
+
+    @Override
+    void storeLong(int index, long value) {
+        if (runAt(index) >= Long.BYTES) {
+            parts[lastFound].storeLong(index - starts[lastFound], value);
+        } else {
+            storeAcross(index, Long.BYTES, value);
+        }
+    }
+
+    @Override
+    MemorySegment segmentAt(int index) {
+        return parts[find(index)].segmentAt(0);
+    }
+
+    @Override
+    long offsetAt(int index) {
+        int part = find(index);
+        return parts[part].offsetAt(index - starts[part]);
+    }
+
+    @Override
+    int runAt(int index) {
+        return starts[find(index) + 1] - index;
+    }
+
+    @Override
+    BlockAllocator allocator() {
+        return parts.length == 0 ? UnpooledAllocator.HEAP : parts[0].allocator();
+    }
+
+    @Override
+    Buffer view(int index, int length) {
+        var views = new ArrayList<ContiguousBuffer>();
+        addViews(this, index, length, views);
+        return views.size() == 1 ? views.getFirst() : new CompositeBuffer(views, length);
+    }
+
+    @Override
+    void grow(int minCapacity) {
+        throw new AssertionError("A composite is always at its maximum capacity");
+    }
+
+    private static void addViews(IndexedBuffer source, int index, int length, List<ContiguousBuffer> views) {
+        for (int done = 0, run; done < length; done += run) {
+            int at = index + done;
+            run = Math.min(length - done, source.runAt(at));
+            views.add(
+                    switch (source) {
+                        case ContiguousBuffer whole -> whole.view(at, run);
+                        case CompositeBuffer joined ->
+                            joined.parts[joined.lastFound].view(at - joined.starts[joined.lastFound], run);
+                    });
+        }
+    }
+
+    private static int[] startsOf(ContiguousBuffer[] parts) {
+        var starts = new int[parts.length + 1];
+        for (int i = 0; i < parts.length; i++) {
+            starts[i + 1] = starts[i] + parts[i].capacity;
+        }
+        return starts;
+    }
+
+    /** Returns the part that holds the index, and leaves it in {@link #lastFound}. */
+    private int find(int index) {
+        if (index < starts[lastFound] || index >= starts[lastFound + 1]) {
+            int found = Arrays.binarySearch(starts, index);
+            lastFound = found >= 0 ? found : -found - 2;
+        }
+        return lastFound;
+    }
+
+    private long loadAcross(int index, int width) {
+        long value = 0;
+        for (int i = 0; i < width; i++) {
+            value = (value << Byte.SIZE) | Byte.toUnsignedLong(loadByte(index + i));
+        }
+        return value;
+    }
+
+    private void storeAcross(int index, int width, long value) {
+        for (int i = 0; i < width; i++) {
+            storeByte(index + i, (byte) (value >>> (Byte.SIZE * (width - 1 - i))));
+        }
+    }
+
+    private void releaseParts() {
+        for (ContiguousBuffer part : parts) {
+            part.release();
+        }
+    }
+}

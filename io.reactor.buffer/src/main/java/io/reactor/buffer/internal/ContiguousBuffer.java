@@ -1,0 +1,192 @@
+package io.reactor.buffer.internal;
+
+import io.reactor.buffer.Buffer;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import java.util.Objects;
+
+/** A handle on one range of one {@link Block}. */
+public final class ContiguousBuffer extends IndexedBuffer {
+    private static final ValueLayout.OfShort SHORT = ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final int REFERENCES_PER_REFILL = 256;
+
+    private Block block;
+    private MemorySegment segment;
+    private int offset;
+    private final int maxCapacity;
+
+    // This handle's part of the block's count. A view takes one of them, which needs no atomic operation.
+    private int references = 1;
+
+    ContiguousBuffer(Block block, int offset, int writer, int capacity, int maxCapacity) {
+        super(writer, capacity);
+        this.block = block;
+        this.segment = block.segment;
+        this.offset = offset;
+        this.maxCapacity = maxCapacity;
+    }
+
+    public static Buffer wrap(MemorySegment memory) {
+        if (memory.byteSize() > MAX_CAPACITY) {
+            throw new IllegalArgumentException(
+                    "Cannot wrap " + memory.byteSize() + " bytes: the maximum capacity is " + MAX_CAPACITY);
+        }
+        int length = (int) memory.byteSize();
+        return new ContiguousBuffer(Block.wrapping(memory), 0, length, length, length);
+    }
+
+    /** Returns whether the memory is native and lives as long as this handle, so that the kernel may have its address. */
+    public boolean isLendable() {
+        return block.isLendable;
+    }
+
+    /** Returns the address of the first readable byte of a lendable buffer. */
+    public long readerAddress() {
+        return segment.address() + offset + reader;
+    }
+
+    public MemorySegment readableSegment() {
+        return segment.asSlice((long) offset + reader, readableBytes());
+    }
+
+    /** Returns the room after the writer index, to be filled and then counted by {@link #advanceWriter}. */
+    public MemorySegment writableSegment() {
+        int room = writableBytes();
+        return room == block.size ? segment : segment.asSlice((long) offset + writer, room);
+    }
+
+    public void advanceWriter(int length) {
+        writer += Objects.checkIndex(length, writableBytes() + 1);
+    }
+
+    @Override
+    public long pinnedBytes() {
+        return block.size;
+    }
+
+    @Override
+    public int maxCapacity() {
+        checkLive();
+        return maxCapacity;
+    }
+
+    @Override
+    public boolean isNative() {
+        checkLive();
+        return segment.isNative();
+    }
+
+    @Override
+    public Buffer compact() {
+        int length = readableBytes();
+        if (block.isHeldOnlyBy(references) && !block.isWrapped()) {
+            MemorySegment.copy(segment, (long) offset + reader, segment, offset, length);
+        } else {
+            moveTo(block.allocator.allocateBlock(capacity), reader, length);
+        }
+        reader = 0;
+        writer = length;
+        return this;
+    }
+
+    @Override
+    protected void deallocate() {
+        clearIndices();
+        block.release(references);
+    }
+
+    @Override
+    byte loadByte(int index) {
+        return segment.get(ValueLayout.JAVA_BYTE, offsetAt(index));
+    }
+
+    @Override
+    short loadShort(int index) {
+        return segment.get(SHORT, offsetAt(index));
+    }
+
+    @Override
+    int loadInt(int index) {
+        return segment.get(INT, offsetAt(index));
+    }
+
+    @Override
+    long loadLong(int index) {
+        return segment.get(LONG, offsetAt(index));
+    }
+
+    @Override
+    void storeByte(int index, byte value) {
+        segment.set(ValueLayout.JAVA_BYTE, offsetAt(index), value);
+    }
+
+    @Override
+    void storeShort(int index, short value) {
+        segment.set(SHORT, offsetAt(index), value);
+    }
+
+    @Override
+    void storeInt(int index, int value) {
+        segment.set(INT, offsetAt(index), value);
+    }
+
+    @Override
+    void storeLong(int index, long value) {
+        segment.set(LONG, offsetAt(index), value);
+    }
+
+    @Override
+    MemorySegment segmentAt(int index) {
+        return segment;
+    }
+
+    @Override
+    long offsetAt(int index) {
+        return (long) offset + index;
+    }
+
+    @Override
+    int runAt(int index) {
+        return capacity - index;
+    }
+
+    @Override
+    BlockAllocator allocator() {
+        return block.allocator;
+    }
+
+    @Override
+    ContiguousBuffer view(int index, int length) {
+        if (references == 1) {
+            block.retain(REFERENCES_PER_REFILL);
+            references += REFERENCES_PER_REFILL;
+        }
+        references--;
+        return new ContiguousBuffer(block, offset + index, length, length, length);
+    }
+
+    @Override
+    void grow(int minCapacity) {
+        // Half as much again keeps appending linear, and is the next size class.
+        int wanted = (int) Math.clamp(capacity + capacity / 2L, minCapacity, (long) maxCapacity);
+        moveTo(block.allocator.allocateBlock(wanted), 0, writer);
+        capacity = Math.min(block.size, maxCapacity);
+    }
+
+    private void moveTo(Block target, int index, int length) {
+        try {
+            MemorySegment.copy(segment, offsetAt(index), target.segment, 0, length);
+        } catch (RuntimeException closedByItsOwner) {
+            target.release(1);
+            throw closedByItsOwner;
+        }
+        block.release(references);
+        block = target;
+        segment = target.segment;
+        offset = 0;
+        references = 1;
+    }
+}

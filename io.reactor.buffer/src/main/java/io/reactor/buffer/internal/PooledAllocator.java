@@ -1,0 +1,138 @@
+package io.reactor.buffer.internal;
+
+import io.reactor.base.internal.FastThreadLocal;
+import io.reactor.base.internal.SerialExecutor;
+import io.reactor.buffer.BufferAllocator;
+import io.reactor.buffer.MemoryLimitException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The pool: a cache on each executor thread, over a shared {@link SizeClass} for each size, over {@link Chunks}. */
+public final class PooledAllocator extends BlockAllocator {
+    private static final PooledAllocator SHARED = new PooledAllocator(true, defaultLimitBytes(), LeakCheck.SAMPLED);
+
+    private final Chunks chunks;
+    private final SizeClass[] classes = new SizeClass[SizeClass.COUNT];
+    private final Set<ThreadCache> caches = ConcurrentHashMap.newKeySet();
+    private final FastThreadLocal<ThreadCache> cache = new FastThreadLocal<>(this::newCache, this::dropCache);
+    private final AtomicBoolean trimScheduled = new AtomicBoolean();
+
+    public PooledAllocator(boolean isNative, long limitBytes, LeakCheck leakCheck) {
+        super(isNative, limitBytes, leakCheck);
+        chunks = new Chunks(isNative, limitBytes);
+        Arrays.setAll(classes, index -> new SizeClass(index, this, chunks));
+    }
+
+    public static BufferAllocator shared() {
+        return SHARED;
+    }
+
+    @Override
+    public Stats stats() {
+        long cached = caches.stream().mapToLong(ThreadCache::bytes).sum();
+        long taken = Arrays.stream(classes).mapToLong(SizeClass::takenBytes).sum();
+        return new Stats(Math.max(taken - cached, 0), cached, chunks.reservedBytes(), limitBytes, caches.size());
+    }
+
+    @Override
+    public void trim() {
+        gatherIdleMemory();
+        chunks.retireEmpty(isClosed() ? 0 : chunks.floorBytes(), false);
+    }
+
+    @Override
+    public void close() {
+        if (this == SHARED) {
+            throw new UnsupportedOperationException("The shared allocator cannot be closed");
+        }
+        super.close();
+    }
+
+    @Override
+    Block take(int bytes) {
+        int index = SizeClass.indexFor(bytes);
+        ThreadCache local = cache.getOnExecutor();
+        Block cached = local == null ? null : local.poll(index);
+        return cached != null ? cached : takeShared(classes[index], local, bytes);
+    }
+
+    @Override
+    void recycle(Block block) {
+        ThreadCache local = isClosed() ? null : cache.getOnExecutor();
+        if (local == null || !local.offer(block)) {
+            recycleShared(block);
+        }
+    }
+
+    @Override
+    long committedBytes() {
+        return chunks.carvedBytes();
+    }
+
+    private Block takeShared(SizeClass sizeClass, @Nullable ThreadCache local, int bytes) {
+        Block block = sizeClass.take();
+        if (block == null) {
+            gatherIdleMemory();
+            block = sizeClass.take();
+        }
+        if (block == null || isUnderPressure()) {
+            signalPressure();
+        }
+        if (block == null) {
+            throw new MemoryLimitException(bytes, stats());
+        }
+        if (local != null) {
+            local.refill(sizeClass);
+        }
+        scheduleTrim();
+        return block;
+    }
+
+    private void recycleShared(Block block) {
+        classes[SizeClass.indexFor(block.size)].give(block);
+        if (isClosed()) {
+            trim();
+        }
+    }
+
+    private void gatherIdleMemory() {
+        for (ThreadCache each : caches) {
+            if (isClosed() || each.bytes() > 0) {
+                each.onOwnerThread(isClosed() ? cache::remove : each::drain);
+            }
+        }
+        for (SizeClass sizeClass : classes) {
+            sizeClass.dropSpare();
+        }
+    }
+
+    /** The trimmer runs only while the pool is above its floor, so an idle process has no ticking thread. */
+    private void scheduleTrim() {
+        if (chunks.reservedBytes() > chunks.floorBytes() && !trimScheduled.get() && !trimScheduled.getAndSet(true)) {
+            Trimmer.afterInterval(() -> {
+                gatherIdleMemory();
+                chunks.retireEmpty(isClosed() ? 0 : chunks.floorBytes(), true);
+                trimScheduled.set(false);
+                scheduleTrim();
+            });
+        }
+    }
+
+    private ThreadCache newCache() {
+        var created = new ThreadCache(Objects.requireNonNull(SerialExecutor.current()), classes, limitBytes);
+        caches.add(created);
+        return created;
+    }
+
+    private void dropCache(ThreadCache dropped) {
+        dropped.drain();
+        caches.remove(dropped);
+        if (isClosed()) {
+            trim();
+        }
+    }
+}

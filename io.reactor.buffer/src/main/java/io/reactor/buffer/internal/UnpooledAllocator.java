@@ -1,0 +1,57 @@
+package io.reactor.buffer.internal;
+
+import io.reactor.buffer.MemoryLimitException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Takes new memory for each buffer. Release only ends the handle and its charge; the collector frees the memory. */
+public final class UnpooledAllocator extends BlockAllocator {
+    /** Serves copies of wrapped memory. */
+    static final UnpooledAllocator HEAP = new UnpooledAllocator(false, Long.MAX_VALUE, LeakCheck.OFF);
+
+    private final AtomicLong usedBytes = new AtomicLong();
+
+    public UnpooledAllocator(boolean isNative, long limitBytes, LeakCheck leakCheck) {
+        super(isNative, limitBytes, leakCheck);
+    }
+
+    @Override
+    public Stats stats() {
+        long used = usedBytes.get();
+        return new Stats(used, 0, used, limitBytes, 0);
+    }
+
+    @Override
+    public void trim() {
+        // Nothing idle is kept.
+    }
+
+    @Override
+    Block take(int bytes) {
+        long before = usedBytes.getAndUpdate(used -> bytes > limitBytes - used ? used : used + bytes);
+        if (isUnderPressure()) {
+            signalPressure();
+        }
+        if (bytes > limitBytes - before) {
+            throw new MemoryLimitException(bytes, stats());
+        }
+        try {
+            MemorySegment memory = isNative() ? Arena.ofAuto().allocate(bytes) : MemorySegment.ofArray(new byte[bytes]);
+            return new Block(memory, this, null);
+        } catch (OutOfMemoryError e) {
+            usedBytes.addAndGet(-bytes);
+            throw e;
+        }
+    }
+
+    @Override
+    void recycle(Block block) {
+        usedBytes.addAndGet(-block.size);
+    }
+
+    @Override
+    long committedBytes() {
+        return usedBytes.get();
+    }
+}
