@@ -1,0 +1,71 @@
+package io.reactor.channel;
+
+import io.reactor.base.Attributes;
+import io.reactor.base.Future;
+import io.reactor.buffer.BufferAllocator;
+import java.net.SocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection or a listener, served by one event loop. Safe to use from any thread. Its futures run their listeners on
+ * that loop.
+ */
+public interface Channel extends ChannelOperations {
+    /** Returns the loop that runs this channel's handlers. */
+    EventLoop eventLoop();
+
+    /** Returns the handlers. */
+    ChannelPipeline pipeline();
+
+    /** Returns the allocator for buffers to write. */
+    BufferAllocator allocator();
+
+    /** Returns the application's values for this channel. */
+    Attributes attributes();
+
+    /** Returns the listener that accepted this channel, if one did. */
+    @Nullable
+    Channel parent();
+
+    /**
+     * Returns this end's address, also after closing.
+     *
+     * @throws IllegalStateException if the channel was never bound or connected
+     */
+    SocketAddress localAddress();
+
+    /** Returns the peer's address, also after closing, or null for a listener and before connecting. */
+    @Nullable
+    SocketAddress remoteAddress();
+
+    /** Returns whether closing has not begun. */
+    boolean isOpen();
+
+    /** Returns whether the channel is connected or listening, and closing has not begun. */
+    boolean isActive();
+
+    /**
+     * Returns whether a producer should go on writing. It turns false above the high water mark and true again at the
+     * low one, and is false once output has ended. Bytes held by handlers, or on their way from other threads, count.
+     */
+    boolean isWritable();
+
+    /** Returns a future that succeeds as soon as the channel is writable, and fails if output ends first. */
+    Future<Channel> whenWritable();
+
+    /** Returns the value that the option was given, or its default. */
+    <T> T option(ChannelOption<T> option);
+
+    /**
+     * Changes an option on the live channel.
+     *
+     * @throws IllegalArgumentException if the value is out of range, or the option is not for this kind of channel
+     */
+    <T> Future<Channel> setOption(ChannelOption<T> option, T value);
+
+    /** Closes at once, without asking the handlers: queued writes fail, and the peer sees a reset. */
+    Future<Channel> abort();
+
+    /** Returns the future that succeeds, however the channel ended, once its socket is closed and its handlers removed. */
+    Future<Channel> closeFuture();
+}

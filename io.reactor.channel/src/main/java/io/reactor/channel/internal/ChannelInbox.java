@@ -1,0 +1,139 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.Promise;
+import io.reactor.base.internal.Inbox;
+import io.reactor.base.internal.Job;
+import io.reactor.base.internal.JobList;
+import io.reactor.base.internal.Ownership;
+import io.reactor.buffer.Buffer;
+import io.reactor.channel.Channel;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** What other threads ask of one channel, in order. All that arrives before the loop gets to it shares one wake-up. */
+final class ChannelInbox {
+    // Stands for a message whose size only its encoder knows.
+    private static final int NOMINAL_BYTES = 64;
+
+    private final DefaultChannel channel;
+    private final Inbox arrivals = new Inbox();
+    private final JobList taken = new JobList();
+    private final AtomicLong bytes = new AtomicLong();
+    private volatile long largestWriteBytes;
+    private volatile @Nullable IOException overflow;
+
+    ChannelInbox(DefaultChannel channel) {
+        this.channel = channel;
+        arrivals.trySleep();
+    }
+
+    static long sizeOf(Object message) {
+        return switch (message) {
+            case Buffer buffer -> buffer.readableBytes();
+            case CharSequence text -> text.length();
+            case byte[] array -> array.length;
+            default -> NOMINAL_BYTES;
+        };
+    }
+
+    long bytes() {
+        return bytes.get();
+    }
+
+    void write(HandlerContext from, Object message, @Nullable Promise<Channel> promise) {
+        Writability writability = channel.output.writability;
+        IOException refusal = overflow;
+        if (refusal == null && writability.isOverLimit(bytes.get(), largestWriteBytes)) {
+            IOException cause = writability.limitExceeded();
+            overflow = cause;
+            refusal = cause;
+            submit(null, null, () -> channel.lifecycle.abort(cause));
+        }
+        if (refusal != null) {
+            refuse(message, promise, refusal);
+            return;
+        }
+        // An empty message still takes memory here.
+        long size = Math.max(sizeOf(message), 1);
+        long total = bytes.addAndGet(size);
+        if (total == size || size > largestWriteBytes) {
+            largestWriteBytes = size;
+        }
+        writability.noteForeignWrite();
+        submit(message, promise, () -> {
+            bytes.addAndGet(-size);
+            channel.output.admit(from, message, promise);
+        });
+    }
+
+    /** If the loop has ended, the message is released and the promise fails. */
+    void submit(@Nullable Object message, @Nullable Promise<Channel> promise, Runnable action) {
+        var request = new Request(message, promise, action);
+        switch (arrivals.offer(request)) {
+            case ACCEPTED -> {}
+            case WAKE -> drainLater();
+            case REJECTED -> request.refuse();
+        }
+    }
+
+    /** Runs what has arrived. A request may come back here, and then carries on with those behind it. */
+    void drain() {
+        arrivals.drainTo(taken);
+        for (Job request = taken.poll(); request != null; request = taken.poll()) {
+            request.run();
+        }
+    }
+
+    private void drainLater() {
+        boolean accepted = channel.loop.offer(Job.of(() -> {
+            try {
+                drain();
+            } finally {
+                if (!taken.isEmpty() || !arrivals.trySleep()) {
+                    drainLater();
+                }
+            }
+        }));
+        if (!accepted) {
+            refuseAll();
+        }
+    }
+
+    private void refuseAll() {
+        var refused = new JobList();
+        arrivals.close(refused);
+        for (Job request = refused.poll(); request != null; request = refused.poll()) {
+            ((Request) request).refuse();
+        }
+    }
+
+    private static void refuse(@Nullable Object message, @Nullable Promise<Channel> promise, IOException cause) {
+        Ownership.discard(message);
+        if (promise != null) {
+            promise.tryFailure(cause);
+        }
+    }
+
+    private static final class Request extends Job {
+        private final @Nullable Object message;
+        private final @Nullable Promise<Channel> promise;
+        private final Runnable action;
+
+        Request(@Nullable Object message, @Nullable Promise<Channel> promise, Runnable action) {
+            this.message = message;
+            this.promise = promise;
+            this.action = action;
+        }
+
+        @Override
+        public void run() {
+            action.run();
+        }
+
+        void refuse() {
+            ChannelInbox.refuse(message, promise, new ClosedChannelException());
+        }
+    }
+}

@@ -1,0 +1,180 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.internal.Job;
+import io.reactor.base.internal.Nanos;
+import io.reactor.base.internal.SerialExecutor;
+import io.reactor.base.internal.Timer;
+import io.reactor.buffer.BufferAllocator;
+import io.reactor.channel.EventLoop;
+import io.reactor.channel.Transport;
+import io.reactor.channel.spi.Driver;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A serial executor that also serves channels. */
+public class ChannelLoop extends SerialExecutor implements EventLoop {
+    final Driver driver;
+
+    private final Transport transport;
+    private final String transportReason;
+    private final BufferAllocator allocator;
+    private final boolean busyPoll;
+    private final Set<DefaultChannel> channels = new HashSet<>();
+    private final ArrayDeque<Job> tailTasks = new ArrayDeque<>();
+    private final ArrayDeque<Output> unflushed = new ArrayDeque<>();
+    private @Nullable MemoryRelief relief;
+    private long turnNumber;
+
+    ChannelLoop(
+            Driver driver,
+            Transport transport,
+            String transportReason,
+            BufferAllocator allocator,
+            int ioPercent,
+            boolean busyPoll) {
+        super(ioPercent);
+        this.driver = driver;
+        this.transport = transport;
+        this.transportReason = transportReason;
+        this.allocator = allocator;
+        this.busyPoll = busyPoll;
+    }
+
+    @Override
+    public final ChannelLoop next() {
+        return this;
+    }
+
+    @Override
+    public final List<ChannelLoop> executors() {
+        return List.of(this);
+    }
+
+    @Override
+    public final Transport transport() {
+        return transport;
+    }
+
+    @Override
+    public final String transportReason() {
+        return transportReason;
+    }
+
+    @Override
+    public final BufferAllocator allocator() {
+        return allocator;
+    }
+
+    @Override
+    public final void executeAtTail(Runnable task) {
+        Job job = Job.of(task);
+        if (!inEventLoop()) {
+            execute(() -> tailTasks.addLast(job));
+        } else if (isAccepting()) {
+            tailTasks.addLast(job);
+        } else {
+            throw rejected();
+        }
+    }
+
+    @Override
+    protected final boolean servesIo() {
+        return true;
+    }
+
+    @Override
+    protected final void await(long timeoutNanos) {
+        try {
+            driver.await(busyPoll ? 0 : timeoutNanos);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    protected final void wakeUp() {
+        if (!busyPoll) {
+            driver.wakeUp();
+        }
+    }
+
+    @Override
+    protected final void handleIo() {
+        driver.dispatch();
+    }
+
+    /** What these phases add to themselves waits for the next turn. */
+    @Override
+    protected final void finishTurn() {
+        for (int due = tailTasks.size(); due > 0; due--) {
+            runLogged(tailTasks.removeFirst());
+        }
+        turnNumber++;
+        for (int due = unflushed.size(); due > 0; due--) {
+            unflushed.removeFirst().flushIfNeeded();
+        }
+    }
+
+    @Override
+    protected final boolean hasWork() {
+        return super.hasWork() || !tailTasks.isEmpty() || !unflushed.isEmpty() || driver.hasResults();
+    }
+
+    @Override
+    protected final void closeGracefully() {
+        List.copyOf(channels).forEach(DefaultChannel::close);
+    }
+
+    @Override
+    protected final void abortAll() {
+        List.copyOf(channels).forEach(DefaultChannel::abort);
+    }
+
+    @Override
+    protected final boolean hasOpenChannels() {
+        return !channels.isEmpty();
+    }
+
+    @Override
+    protected final void releaseResources() {
+        if (relief != null) {
+            relief.stop();
+        }
+        driver.close();
+    }
+
+    final long turnNumber() {
+        return turnNumber;
+    }
+
+    final void add(DefaultChannel channel) {
+        channels.add(channel);
+        if (relief == null) {
+            relief = MemoryRelief.start(this, channels);
+        }
+    }
+
+    final void remove(DefaultChannel channel) {
+        channels.remove(channel);
+    }
+
+    final void flushAtEndOfTurn(Output output) {
+        unflushed.addLast(output);
+    }
+
+    /** Runs the action after the current callback, or at once if the loop has ended. */
+    final void later(Runnable action) {
+        if (!offer(Job.of(action))) {
+            action.run();
+        }
+    }
+
+    final void startTimer(Timer timer, long delayNanos) {
+        timers().add(timer, Nanos.after(nowNanos(), delayNanos));
+    }
+}

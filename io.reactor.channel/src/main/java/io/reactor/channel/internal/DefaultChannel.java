@@ -1,0 +1,255 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.Attributes;
+import io.reactor.base.Future;
+import io.reactor.base.Promise;
+import io.reactor.base.internal.DefaultPromise;
+import io.reactor.base.internal.Handles;
+import io.reactor.buffer.BufferAllocator;
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelOption;
+import io.reactor.channel.ChannelPipeline;
+import io.reactor.channel.EventLoop;
+import io.reactor.channel.EventLoopGroup;
+import io.reactor.channel.ReadPause;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.net.SocketAddress;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The one implementation of a channel. Its parts run on the loop; this is where other threads come in. */
+public final class DefaultChannel implements Channel {
+    private static final VarHandle INBOX =
+            Handles.field(MethodHandles.lookup(), DefaultChannel.class, "inbox", ChannelInbox.class);
+
+    final ChannelLoop loop;
+    final ChannelKind kind;
+    final Input input;
+    final Output output;
+    final DefaultPipeline pipeline;
+    final Lifecycle lifecycle;
+
+    volatile Options options;
+
+    private final @Nullable Channel parent;
+    private volatile @Nullable Attributes attributes;
+    private volatile @Nullable ChannelInbox inbox;
+
+    DefaultChannel(EventLoop loop, ChannelSpec spec, @Nullable Channel parent, Unhandled unhandled) {
+        this.loop = (ChannelLoop) loop;
+        this.kind = spec.kind;
+        this.options = spec.options;
+        this.parent = parent;
+        input = new Input(this);
+        output = new Output(this);
+        pipeline = new DefaultPipeline(this, unhandled);
+        lifecycle = new Lifecycle(this);
+        if (spec.attributes != null) {
+            spec.attributes.accept(attributes());
+        }
+    }
+
+    public static Future<Channel> connect(
+            EventLoop loop, ChannelSpec spec, SocketAddress remote, @Nullable SocketAddress local) {
+        var channel = new DefaultChannel(loop, spec, null, Unhandled.BY_DEFAULT);
+        return channel.open(spec, promise -> channel.pipeline.tail.connect(remote, local, promise));
+    }
+
+    public static Future<Channel> bind(
+            EventLoop loop, ChannelSpec spec, EventLoopGroup workers, ChannelSpec children, SocketAddress local) {
+        var acceptor = new Acceptor(workers, children);
+        var channel = new DefaultChannel(loop, spec, null, acceptor);
+        channel.input.acceptWith(acceptor);
+        return channel.open(spec, promise -> channel.pipeline.tail.bind(local, promise));
+    }
+
+    @Override
+    public EventLoop eventLoop() {
+        return loop;
+    }
+
+    @Override
+    public ChannelPipeline pipeline() {
+        return pipeline;
+    }
+
+    @Override
+    public BufferAllocator allocator() {
+        return loop.allocator();
+    }
+
+    @Override
+    public Attributes attributes() {
+        Attributes existing = attributes;
+        return existing != null ? existing : createAttributes();
+    }
+
+    @Override
+    public @Nullable Channel parent() {
+        return parent;
+    }
+
+    @Override
+    public SocketAddress localAddress() {
+        SocketAddress address = lifecycle.localAddress;
+        if (address == null) {
+            throw new IllegalStateException(this + " has no local address: it is not bound or connected");
+        }
+        return address;
+    }
+
+    @Override
+    public @Nullable SocketAddress remoteAddress() {
+        return lifecycle.remoteAddress;
+    }
+
+    @Override
+    public boolean isOpen() {
+        return lifecycle.isOpen();
+    }
+
+    @Override
+    public boolean isActive() {
+        return lifecycle.isActive();
+    }
+
+    @Override
+    public boolean isWritable() {
+        return output.writability.isWritable();
+    }
+
+    @Override
+    public Future<Channel> whenWritable() {
+        Promise<Channel> promise = loop.newPromise();
+        onLoop(promise, () -> output.writability.completeWhenWritable(promise));
+        return promise;
+    }
+
+    @Override
+    public <T> T option(ChannelOption<T> option) {
+        return options.get(option);
+    }
+
+    @Override
+    public <T> Future<Channel> setOption(ChannelOption<T> option, T value) {
+        if (option == ChannelOption.SO_BACKLOG) {
+            throw new IllegalArgumentException(option + " can only be set before binding");
+        }
+        Options _ = options.with(option, value);
+        Promise<Channel> promise = newPromise();
+        onLoop(promise, () -> {
+            try {
+                lifecycle.setSocketOption(option, value);
+                options = options.with(option, value);
+                output.reviewLater();
+                promise.trySuccess(this);
+            } catch (IOException e) {
+                promise.tryFailure(e);
+            }
+        });
+        return promise;
+    }
+
+    @Override
+    public void write(Object message) {
+        pipeline.tail.write(message, null);
+    }
+
+    @Override
+    public Future<Channel> writeWithFuture(Object message) {
+        return pipeline.tail.writeWithFuture(message);
+    }
+
+    @Override
+    public void flush() {
+        pipeline.tail.flush();
+    }
+
+    @Override
+    public Future<Channel> shutdownOutput() {
+        return pipeline.tail.shutdownOutput();
+    }
+
+    @Override
+    public Future<Channel> close() {
+        return pipeline.tail.close();
+    }
+
+    @Override
+    public ReadPause pauseReads() {
+        return Pause.begin(this, null);
+    }
+
+    @Override
+    public Future<Channel> abort() {
+        onLoop(null, () -> lifecycle.abort(null));
+        return closeFuture();
+    }
+
+    @Override
+    public Future<Channel> closeFuture() {
+        return lifecycle.closed;
+    }
+
+    @Override
+    public String toString() {
+        SocketAddress local = lifecycle.localAddress;
+        SocketAddress remote = lifecycle.remoteAddress;
+        return "Channel[" + (local == null ? "unbound" : Addresses.format(local))
+                + (remote == null ? "" : (kind == ChannelKind.ACCEPTED ? " <- " : " -> ") + Addresses.format(remote))
+                + "]";
+    }
+
+    Promise<Channel> newPromise() {
+        return DefaultPromise.uncancellable(loop);
+    }
+
+    /** Runs the action on the loop, after all that other threads have asked for. If it never can, the promise fails. */
+    void onLoop(@Nullable Promise<Channel> promise, Runnable action) {
+        if (loop.inEventLoop()) {
+            output.catchUp();
+            action.run();
+        } else {
+            inbox().submit(null, promise, action);
+        }
+    }
+
+    ChannelInbox inbox() {
+        ChannelInbox existing = inbox;
+        if (existing == null) {
+            INBOX.compareAndSet(this, (ChannelInbox) null, new ChannelInbox(this));
+            existing = Objects.requireNonNull(inbox);
+        }
+        return existing;
+    }
+
+    @Nullable
+    ChannelInbox inboxIfAny() {
+        return inbox;
+    }
+
+    /** Returns the memory held by whichever directions have not moved since that time. */
+    long bytesStalledSince(long timeNanos) {
+        return output.bytesStalledSince(timeNanos) + input.bytesStalledSince(timeNanos);
+    }
+
+    private synchronized Attributes createAttributes() {
+        Attributes created = attributes != null ? attributes : new Attributes();
+        attributes = created;
+        return created;
+    }
+
+    private Future<Channel> open(ChannelSpec spec, Consumer<Promise<Channel>> operation) {
+        Promise<Channel> promise = loop.newPromise();
+        lifecycle.opening(promise);
+        loop.later(() -> {
+            if (lifecycle.register(spec)) {
+                operation.accept(promise);
+            }
+        });
+        return promise;
+    }
+}

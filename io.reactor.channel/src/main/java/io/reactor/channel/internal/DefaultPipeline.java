@@ -1,0 +1,282 @@
+package io.reactor.channel.internal;
+
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.ChannelPipeline;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Edits a pipeline. Any thread changes the list of declared handlers, under a lock; the loop then makes the same changes,
+ * in the same order, to the links that events follow, which therefore need no lock.
+ */
+final class DefaultPipeline implements ChannelPipeline {
+    final HandlerContext head;
+    final HandlerContext tail;
+
+    private final DefaultChannel channel;
+    private final List<HandlerContext> declared = new ArrayList<>(4);
+    private final ArrayDeque<Edit> unlinkedEdits = new ArrayDeque<>(1);
+    private int generatedNames;
+    private int handlersBeingAdded;
+    private boolean closed;
+
+    DefaultPipeline(DefaultChannel channel, Unhandled unhandled) {
+        this.channel = channel;
+        head = new HandlerContext(channel, "head", new HeadHandler(channel));
+        tail = new HandlerContext(channel, "tail", new TailHandler(channel, unhandled));
+        head.next = tail;
+        tail.previous = head;
+    }
+
+    @Override
+    public Channel channel() {
+        return channel;
+    }
+
+    @Override
+    public ChannelPipeline addFirst(ChannelHandler... handlers) {
+        for (int i = handlers.length - 1; i >= 0; i--) {
+            edit(() -> 0, false, null, Objects.requireNonNull(handlers[i], "handler"));
+        }
+        return this;
+    }
+
+    @Override
+    public ChannelPipeline addFirst(String name, ChannelHandler handler) {
+        return addNamed(() -> 0, false, name, handler);
+    }
+
+    @Override
+    public ChannelPipeline addLast(ChannelHandler... handlers) {
+        for (ChannelHandler handler : handlers) {
+            edit(declared::size, false, null, Objects.requireNonNull(handler, "handler"));
+        }
+        return this;
+    }
+
+    @Override
+    public ChannelPipeline addLast(String name, ChannelHandler handler) {
+        return addNamed(declared::size, false, name, handler);
+    }
+
+    @Override
+    public ChannelPipeline addBefore(String existingName, String name, ChannelHandler handler) {
+        return addNamed(() -> positionOf(existingName), false, name, handler);
+    }
+
+    @Override
+    public ChannelPipeline addAfter(String existingName, String name, ChannelHandler handler) {
+        return addNamed(() -> positionOf(existingName) + 1, false, name, handler);
+    }
+
+    @Override
+    public ChannelPipeline replace(String existingName, String name, ChannelHandler handler) {
+        return addNamed(() -> positionOf(existingName), true, name, handler);
+    }
+
+    @Override
+    public ChannelPipeline remove(String name) {
+        return edit(() -> positionOf(name), true, null, null);
+    }
+
+    @Override
+    public ChannelPipeline remove(ChannelHandler handler) {
+        return edit(() -> require(find(context -> context.handler == handler), handler), true, null, null);
+    }
+
+    @Override
+    public synchronized @Nullable ChannelHandler get(String name) {
+        int position = find(context -> context.name().equals(name));
+        return position < 0 ? null : declared.get(position).handler;
+    }
+
+    @Override
+    public synchronized <T extends ChannelHandler> @Nullable T get(Class<T> type) {
+        int position = find(context -> type.isInstance(context.handler));
+        return position < 0 ? null : type.cast(declared.get(position).handler);
+    }
+
+    @Override
+    public synchronized List<String> names() {
+        return declared.stream().map(HandlerContext::name).toList();
+    }
+
+    @Override
+    public void fireChannelRead(Object message) {
+        head.fireChannelRead(message);
+    }
+
+    @Override
+    public void fireUserEvent(Object event) {
+        head.fireUserEvent(event);
+    }
+
+    @Override
+    public void fireExceptionCaught(Throwable cause) {
+        head.fireExceptionCaught(cause);
+    }
+
+    @Override
+    public String toString() {
+        return names().toString();
+    }
+
+    /** While so, later writes from other threads wait: the new handler is not ready for them. */
+    boolean isAddingHandler() {
+        return handlersBeingAdded > 0;
+    }
+
+    boolean holdsInput() {
+        HandlerContext context = head;
+        while (context != tail && !context.holdsInput()) {
+            context = context.next;
+        }
+        return context != tail;
+    }
+
+    /** Goes from the tail, because later handlers hold older input. */
+    void resumeHandlers() {
+        for (var context = tail.previous; context != head && !channel.input.isPaused(); context = context.previous) {
+            if (context.holdsInput()) {
+                context.invoke(ChannelHandler::channelReadResumed);
+            }
+        }
+    }
+
+    void removeAll() {
+        synchronized (this) {
+            closed = true;
+            declared.clear();
+        }
+        for (Edit edit; (edit = nextEdit()) != null; ) {
+            link(edit);
+        }
+        while (head.next != tail) {
+            link(new Edit(head, head.next, null));
+        }
+    }
+
+    private ChannelPipeline addNamed(IntSupplier position, boolean removes, String name, ChannelHandler handler) {
+        return edit(
+                position, removes, Objects.requireNonNull(name, "name"), Objects.requireNonNull(handler, "handler"));
+    }
+
+    private ChannelPipeline edit(
+            IntSupplier position, boolean removes, @Nullable String name, @Nullable ChannelHandler handler) {
+        if (channel.loop.inEventLoop()) {
+            channel.output.catchUp();
+        }
+        Edit edit = declare(position, removes, name, handler);
+        if (edit != null) {
+            channel.onLoop(null, () -> {
+                for (Edit next; !edit.linked && (next = nextEdit()) != null; ) {
+                    link(next);
+                }
+            });
+        }
+        return this;
+    }
+
+    private synchronized @Nullable Edit declare(
+            IntSupplier locate, boolean removes, @Nullable String name, @Nullable ChannelHandler handler) {
+        if (closed) {
+            return null;
+        }
+        int position = locate.getAsInt();
+        HandlerContext removed = removes ? declared.get(position) : null;
+        HandlerContext added = null;
+        if (handler != null) {
+            if (name != null
+                    && find(context -> context != removed && context.name().equals(name)) >= 0) {
+                throw new IllegalArgumentException("The pipeline already has a handler named " + name);
+            }
+            HandlerTraits.claim(handler);
+            added = new HandlerContext(channel, name != null ? name : generateName(handler), handler);
+            declared.add(position, added);
+        }
+        declared.remove(removed);
+        var edit = new Edit(position == 0 ? head : declared.get(position - 1), removed, added);
+        unlinkedEdits.addLast(edit);
+        return edit;
+    }
+
+    private synchronized @Nullable Edit nextEdit() {
+        return unlinkedEdits.pollFirst();
+    }
+
+    private void link(Edit edit) {
+        edit.linked = true;
+        HandlerContext removed = edit.removed;
+        HandlerContext added = edit.added;
+        HandlerContext following = removed != null ? removed.next : edit.after.next;
+        edit.after.next = added != null ? added : following;
+        following.previous = added != null ? added : edit.after;
+        if (removed != null) {
+            removed.markRemoved();
+        }
+        if (added != null) {
+            added.previous = edit.after;
+            added.next = following;
+            handlersBeingAdded++;
+            try {
+                added.handler.handlerAdded(added);
+            } catch (Throwable e) {
+                // Going on without it could, for one, send in the clear what it should have encrypted.
+                channel.lifecycle.abort(e);
+            } finally {
+                handlersBeingAdded--;
+            }
+        }
+        if (removed != null) {
+            removed.invoke(ChannelHandler::handlerRemoved);
+            removed.setPinnedInputBytes(0);
+            removed.setHeldWriteBytes(0);
+        }
+    }
+
+    private String generateName(ChannelHandler handler) {
+        String type = handler.getClass().getSimpleName();
+        return (type.isEmpty() ? "handler" : type) + "#" + generatedNames++;
+    }
+
+    private int positionOf(String name) {
+        return require(find(context -> context.name().equals(name)), name);
+    }
+
+    private int require(int position, Object sought) {
+        if (position < 0) {
+            throw new NoSuchElementException("No handler " + sought + " among " + names());
+        }
+        return position;
+    }
+
+    private int find(Predicate<HandlerContext> test) {
+        for (int i = 0; i < declared.size(); i++) {
+            if (test.test(declared.get(i))) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Takes out the context after another, or puts one there, or both. */
+    private static final class Edit {
+        final HandlerContext after;
+        final @Nullable HandlerContext removed;
+        final @Nullable HandlerContext added;
+        boolean linked;
+
+        Edit(HandlerContext after, @Nullable HandlerContext removed, @Nullable HandlerContext added) {
+            this.after = after;
+            this.removed = removed;
+            this.added = added;
+        }
+    }
+}

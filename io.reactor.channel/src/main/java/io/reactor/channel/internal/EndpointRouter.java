@@ -1,0 +1,67 @@
+package io.reactor.channel.internal;
+
+import io.reactor.channel.spi.EndpointResults;
+import java.io.IOException;
+
+/** Takes each result of the back end to the part of the channel that it concerns. */
+final class EndpointRouter implements EndpointResults {
+    private final Input input;
+    private final Output output;
+    private final Lifecycle lifecycle;
+
+    EndpointRouter(DefaultChannel channel) {
+        input = channel.input;
+        output = channel.output;
+        lifecycle = channel.lifecycle;
+    }
+
+    @Override
+    public void connected() {
+        lifecycle.activate();
+    }
+
+    @Override
+    public void received(Object message) {
+        input.received(message);
+    }
+
+    @Override
+    public void receiveBatchEnded() {
+        input.endBatch();
+    }
+
+    @Override
+    public void receivePostponed(Throwable cause) {
+        input.retryLater(cause);
+    }
+
+    @Override
+    public void inputEnded() {
+        input.ended(null);
+    }
+
+    @Override
+    public void receiveFailed(IOException cause) {
+        input.ended(cause);
+    }
+
+    @Override
+    public void sent() {
+        output.sent();
+    }
+
+    @Override
+    public void sendFailed(IOException cause) {
+        output.sendFailed(cause);
+    }
+
+    @Override
+    public void failed(Throwable cause) {
+        lifecycle.abort(cause);
+    }
+
+    @Override
+    public void closed() {
+        lifecycle.tearDown();
+    }
+}

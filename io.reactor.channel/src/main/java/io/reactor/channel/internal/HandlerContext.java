@@ -1,0 +1,356 @@
+package io.reactor.channel.internal;
+
+import static io.reactor.channel.internal.HandlerTraits.FLUSH;
+import static io.reactor.channel.internal.HandlerTraits.OTHER;
+import static io.reactor.channel.internal.HandlerTraits.READ;
+import static io.reactor.channel.internal.HandlerTraits.READ_COMPLETE;
+import static io.reactor.channel.internal.HandlerTraits.READ_RESUMED;
+import static io.reactor.channel.internal.HandlerTraits.WRITE;
+
+import io.reactor.base.Future;
+import io.reactor.base.Promise;
+import io.reactor.base.internal.Ownership;
+import io.reactor.buffer.Buffer;
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.ReadPause;
+import io.reactor.channel.spi.CodecContext;
+import java.net.SocketAddress;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A link in the pipeline: it finds the next handler for each event and calls it. */
+final class HandlerContext implements CodecContext {
+    private static final Logger LOG = LoggerFactory.getLogger(HandlerContext.class);
+
+    final ChannelHandler handler;
+
+    // The ends point at themselves. A removed context keeps its links, so that it can still pass events on.
+    HandlerContext previous = this;
+    HandlerContext next = this;
+
+    private final DefaultChannel channel;
+    private final ChannelLoop loop;
+    private final String name;
+    // Zero once removed.
+    private int mask;
+    private long heldWriteBytes;
+    private long pinnedInputBytes;
+
+    HandlerContext(DefaultChannel channel, String name, ChannelHandler handler) {
+        this.channel = channel;
+        this.loop = channel.loop;
+        this.name = name;
+        this.handler = handler;
+        this.mask = HandlerTraits.of(handler).mask();
+    }
+
+    @Override
+    public Channel channel() {
+        return channel;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String toString() {
+        return name + " of " + channel;
+    }
+
+    // Inbound
+
+    @Override
+    public void fireChannelRead(Object message) {
+        Ownership.handOn(message);
+        if (loop.inEventLoop()) {
+            passRead(message);
+        } else {
+            channel.inbox().submit(message, null, () -> passRead(message));
+        }
+    }
+
+    void passRead(Object message) {
+        HandlerContext target = nextFor(READ);
+        if (channel.input.awaitingOne != null) {
+            channel.input.messageReached(target);
+        }
+        try {
+            target.handler.channelRead(target, message);
+        } catch (Throwable e) {
+            target.handleOwn(e);
+        }
+    }
+
+    @Override
+    public void fireChannelReadComplete() {
+        fire(READ_COMPLETE, null, ChannelHandler::channelReadComplete);
+    }
+
+    @Override
+    public void fireChannelRegistered() {
+        fire(OTHER, null, ChannelHandler::channelRegistered);
+    }
+
+    @Override
+    public void fireChannelActive() {
+        fire(OTHER, null, ChannelHandler::channelActive);
+    }
+
+    @Override
+    public void fireChannelInputEnded() {
+        fire(OTHER, null, ChannelHandler::channelInputEnded);
+    }
+
+    @Override
+    public void fireChannelWritabilityChanged() {
+        fire(OTHER, null, ChannelHandler::channelWritabilityChanged);
+    }
+
+    @Override
+    public void fireChannelInactive() {
+        fire(OTHER, null, ChannelHandler::channelInactive);
+    }
+
+    @Override
+    public void fireChannelUnregistered() {
+        fire(OTHER, null, ChannelHandler::channelUnregistered);
+    }
+
+    @Override
+    public void fireUserEvent(Object event) {
+        Ownership.handOn(event);
+        fire(OTHER, event, (target, ctx) -> target.userEvent(ctx, event));
+    }
+
+    @Override
+    public void fireExceptionCaught(Throwable cause) {
+        Objects.requireNonNull(cause, "cause");
+        fire(OTHER, null, (_, ctx) -> ctx.handleOwn(cause));
+    }
+
+    @Override
+    public ReadPause pauseReads() {
+        return Pause.begin(channel, this);
+    }
+
+    @Override
+    public boolean isReadPaused() {
+        return channel.input.isPaused();
+    }
+
+    @Override
+    public void setPinnedInputBytes(long bytes) {
+        channel.input.pinnedBytes += bytes - pinnedInputBytes;
+        pinnedInputBytes = bytes;
+    }
+
+    // Outbound
+
+    @Override
+    public void write(Object message) {
+        write(message, null);
+    }
+
+    @Override
+    public Future<Channel> writeWithFuture(Object message) {
+        Promise<Channel> promise = channel.newPromise();
+        write(message, promise);
+        return promise;
+    }
+
+    @Override
+    public void write(Object message, @Nullable Promise<Channel> promise) {
+        Ownership.handOn(message);
+        if (loop.inEventLoop()) {
+            channel.output.write(this, message, promise);
+        } else {
+            channel.inbox().write(this, message, promise);
+        }
+    }
+
+    void passWrite(Object message, @Nullable Promise<Channel> promise) {
+        HandlerContext target = previousFor(WRITE);
+        try {
+            target.handler.write(target, message, promise);
+        } catch (Throwable e) {
+            channel.output.fail(promise, e);
+        }
+    }
+
+    @Override
+    public Buffer reserve(int bytes) {
+        Output output = channel.output;
+        return output.takesBytes() && output.isInCall() && previousFor(WRITE) == channel.pipeline.head
+                ? output.queue.reserve(bytes)
+                : channel.allocator().allocate(bytes);
+    }
+
+    @Override
+    public void commit(Buffer reserved, @Nullable Promise<Channel> promise) {
+        if (channel.output.queue.isOpenBlock(reserved)) {
+            channel.output.queue.commit(promise);
+        } else {
+            write(reserved, promise);
+        }
+    }
+
+    @Override
+    public void flush() {
+        if (loop.inEventLoop()) {
+            channel.output.flush(this);
+        } else {
+            channel.inbox().submit(null, null, () -> channel.output.flushNow(this));
+        }
+    }
+
+    void passFlush() {
+        HandlerContext target = previousFor(FLUSH);
+        try {
+            target.handler.flush(target);
+        } catch (Throwable e) {
+            channel.output.fail(null, e);
+        }
+    }
+
+    @Override
+    public void bind(SocketAddress local, Promise<Channel> promise) {
+        request(promise, false, (target, ctx) -> target.bind(ctx, local, promise));
+    }
+
+    @Override
+    public void connect(SocketAddress remote, @Nullable SocketAddress local, Promise<Channel> promise) {
+        request(promise, false, (target, ctx) -> target.connect(ctx, remote, local, promise));
+    }
+
+    @Override
+    public Future<Channel> shutdownOutput() {
+        Promise<Channel> promise = channel.output.shutDownFuture();
+        request(promise, true, ChannelHandler::shutdownOutput);
+        return promise;
+    }
+
+    @Override
+    public Future<Channel> close() {
+        request(null, true, (target, ctx) -> {
+            try {
+                target.close(ctx);
+            } catch (Throwable e) {
+                channel.lifecycle.abort(e);
+            }
+        });
+        return channel.closeFuture();
+    }
+
+    @Override
+    public void setHeldWriteBytes(long bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("Held bytes cannot be negative: " + bytes);
+        }
+        channel.onLoop(null, () -> {
+            long counted = mask == 0 ? 0 : bytes;
+            if (counted != heldWriteBytes) {
+                channel.output.writability.heldByHandlers += counted - heldWriteBytes;
+                heldWriteBytes = counted;
+                channel.output.reviewLater();
+            }
+        });
+    }
+
+    // For the pipeline
+
+    void markRemoved() {
+        mask = 0;
+    }
+
+    boolean readsMessages() {
+        return (mask & READ) != 0;
+    }
+
+    boolean holdsInput() {
+        return (mask & READ_RESUMED) != 0;
+    }
+
+    /** Returns whether this is where messages end up. A decoder is not, even if no handler follows it. */
+    boolean isLastReader() {
+        HandlerContext tail = channel.pipeline.tail;
+        return this == tail || (!holdsInput() && nextFor(READ) == tail);
+    }
+
+    void invoke(Event event) {
+        try {
+            event.deliver(handler, this);
+        } catch (Throwable e) {
+            handleOwn(e);
+        }
+    }
+
+    private void handleOwn(Throwable cause) {
+        try {
+            handler.exceptionCaught(this, cause);
+        } catch (Throwable e) {
+            if (e != cause) {
+                e.addSuppressed(cause);
+            }
+            if (this == channel.pipeline.tail) {
+                LOG.error("Cannot handle an error of {}", channel, e);
+            } else {
+                nextFor(OTHER).handleOwn(e);
+            }
+        }
+    }
+
+    private void fire(int kind, @Nullable Object message, Event event) {
+        if (loop.inEventLoop()) {
+            nextFor(kind).invoke(event);
+        } else {
+            channel.inbox().submit(message, null, () -> nextFor(kind).invoke(event));
+        }
+    }
+
+    private void request(@Nullable Promise<Channel> promise, boolean flushFirst, Event operation) {
+        channel.onLoop(promise, () -> {
+            boolean outermost = !channel.output.isInCall();
+            channel.output.call(() -> {
+                if (flushFirst && outermost) {
+                    passFlush();
+                }
+                HandlerContext target = previousFor(OTHER);
+                try {
+                    operation.deliver(target.handler, target);
+                } catch (Throwable e) {
+                    channel.output.fail(promise, e);
+                }
+            });
+        });
+    }
+
+    private HandlerContext nextFor(int kind) {
+        HandlerContext context = this;
+        // From a removed handler, input goes to whatever now follows the place where it stood.
+        while (context.mask == 0) {
+            context = context.previous;
+        }
+        do {
+            context = context.next;
+        } while ((context.mask & kind) == 0);
+        return context;
+    }
+
+    private HandlerContext previousFor(int kind) {
+        HandlerContext context = this;
+        do {
+            context = context.previous;
+        } while ((context.mask & kind) == 0);
+        return context;
+    }
+
+    /** A call on one handler. */
+    interface Event {
+        void deliver(ChannelHandler target, HandlerContext ctx) throws Exception;
+    }
+}

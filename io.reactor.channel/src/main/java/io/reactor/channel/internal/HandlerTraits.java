@@ -1,0 +1,79 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.Promise;
+import io.reactor.base.internal.Handles;
+import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.ChannelHandlerContext;
+import io.reactor.channel.TypedHandler;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.Objects;
+
+/**
+ * What a handler's class does, found once for each class.
+ *
+ * @param mask the frequent events that it overrides; the pipeline skips it for the rest
+ */
+public record HandlerTraits(int mask, boolean isStateless) {
+    static final int READ = 1;
+    static final int READ_COMPLETE = 2;
+    static final int READ_RESUMED = 4;
+    static final int WRITE = 8;
+    static final int FLUSH = 16;
+
+    /** All rare events, which every handler in a pipeline gets. */
+    static final int OTHER = 32;
+
+    private static final VarHandle ADDED =
+            Handles.field(MethodHandles.lookup(), ChannelHandler.class, "added", boolean.class);
+    private static final ClassValue<HandlerTraits> BY_CLASS = new ClassValue<>() {
+        @Override
+        protected HandlerTraits computeValue(Class<?> type) {
+            Class<?> ctx = ChannelHandlerContext.class;
+            int mask = OTHER
+                    | bitIfOverridden(READ, type, "channelRead", ctx, Object.class)
+                    | bitIfOverridden(READ_COMPLETE, type, "channelReadComplete", ctx)
+                    | bitIfOverridden(READ_RESUMED, type, "channelReadResumed", ctx)
+                    | bitIfOverridden(WRITE, type, "write", ctx, Object.class, Promise.class)
+                    | bitIfOverridden(FLUSH, type, "flush", ctx);
+            return new HandlerTraits(mask, declaresNoState(type));
+        }
+    };
+
+    public static HandlerTraits of(ChannelHandler handler) {
+        return BY_CLASS.get(handler.getClass());
+    }
+
+    /** Throws if the handler has state and was added anywhere before. */
+    static void claim(ChannelHandler handler) {
+        if (!handler.isSharable() && (boolean) ADDED.getAndSet(handler, true)) {
+            throw new IllegalArgumentException(handler.getClass().getName()
+                    + " has state and was added to a pipeline before. Make a new one for each channel,"
+                    + " or override isSharable() if its state is safe to share.");
+        }
+    }
+
+    private static int bitIfOverridden(int bit, Class<?> type, String method, Class<?>... parameters) {
+        try {
+            return type.getMethod(method, parameters).getDeclaringClass() == ChannelHandler.class ? 0 : bit;
+        } catch (NoSuchMethodException e) {
+            throw new LinkageError("ChannelHandler has no method " + method, e);
+        }
+    }
+
+    private static boolean declaresNoState(Class<?> type) {
+        for (Class<?> level = type;
+                level != ChannelHandler.class && level != TypedHandler.class;
+                level = Objects.requireNonNull(level.getSuperclass())) {
+            for (Field field : level.getDeclaredFields()) {
+                // Synthetic fields are what an inner class captured, which its author shares knowingly.
+                if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,63 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.Promise;
+import io.reactor.base.internal.Ownership;
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.ChannelHandlerContext;
+import java.net.SocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/** Where outbound operations leave the pipeline. */
+final class HeadHandler extends ChannelHandler {
+    private final DefaultChannel channel;
+
+    HeadHandler(DefaultChannel channel) {
+        this.channel = channel;
+    }
+
+    @Override
+    public void bind(ChannelHandlerContext ctx, SocketAddress local, Promise<Channel> promise) {
+        open(ChannelKind.LISTENER, new Opener(channel, local, null, promise));
+    }
+
+    @Override
+    public void connect(
+            ChannelHandlerContext ctx, SocketAddress remote, @Nullable SocketAddress local, Promise<Channel> promise) {
+        open(ChannelKind.CLIENT, new Opener(channel, remote, local, promise));
+    }
+
+    @Override
+    public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise) {
+        if (channel.kind == ChannelKind.LISTENER) {
+            Ownership.discard(message);
+            throw new UnsupportedOperationException("A listener has no output");
+        }
+        channel.output.enqueue(message, promise);
+    }
+
+    @Override
+    public void flush(ChannelHandlerContext ctx) {
+        channel.output.requestSend();
+    }
+
+    @Override
+    public void shutdownOutput(ChannelHandlerContext ctx) {
+        if (channel.kind == ChannelKind.LISTENER) {
+            throw new UnsupportedOperationException("A listener has no output");
+        }
+        channel.output.endAfterQueued();
+    }
+
+    @Override
+    public void close(ChannelHandlerContext ctx) {
+        channel.lifecycle.closeGracefully();
+    }
+
+    private void open(ChannelKind needed, Opener opener) {
+        if (channel.kind != needed) {
+            throw new UnsupportedOperationException("Only " + needed + " can do that, and this is " + channel.kind);
+        }
+        channel.output.afterCall(() -> channel.lifecycle.open(opener));
+    }
+}

@@ -1,0 +1,222 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.internal.Ownership;
+import io.reactor.base.internal.Timer;
+import io.reactor.channel.spi.Endpoint;
+import java.io.IOException;
+import java.net.SocketException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes received messages to the pipeline, in batches, and holds them and the end of input back during a pause. */
+final class Input {
+    private static final Logger LOG = LoggerFactory.getLogger(Input.class);
+    private static final long RETRY_MILLIS = 100;
+
+    /** Pauses that are lifted until one message arrives. Null while there are none, which each hop checks. */
+    @Nullable
+    List<Pause> awaitingOne;
+
+    long pinnedBytes;
+
+    private final DefaultChannel channel;
+    private @Nullable Acceptor acceptor;
+    private int pauses;
+    // Stays set after the last pause, until handlers have passed on what they held.
+    private boolean holding;
+    private boolean resumeDue;
+    private @Nullable ArrayDeque<Object> held;
+    private boolean inBatch;
+    private boolean discarding;
+    private boolean discardedRecently;
+    private boolean peerEnded;
+    private boolean endDelivered;
+    private @Nullable IOException failure;
+    private boolean starved;
+    private long lastReceiveNanos;
+
+    Input(DefaultChannel channel) {
+        this.channel = channel;
+    }
+
+    void acceptWith(Acceptor acceptor) {
+        this.acceptor = acceptor;
+    }
+
+    void begin() {
+        askForMore();
+    }
+
+    boolean isPaused() {
+        return pauses > 0 || discarding;
+    }
+
+    /** Returns whether nothing more will be delivered because the peer has finished. */
+    boolean hasEnded() {
+        return endDelivered || (peerEnded && discarding);
+    }
+
+    long bytesStalledSince(long timeNanos) {
+        return lastReceiveNanos < timeNanos ? pinnedBytes : 0;
+    }
+
+    void received(Object message) {
+        starved = false;
+        lastReceiveNanos = channel.loop.turnStartNanos();
+        if (discarding) {
+            discardedRecently = true;
+            discard(message);
+        } else if (holding) {
+            if (held == null) {
+                held = new ArrayDeque<>();
+            }
+            held.addLast(message);
+        } else {
+            deliver(message);
+        }
+    }
+
+    void endBatch() {
+        if (inBatch) {
+            inBatch = false;
+            channel.pipeline.head.fireChannelReadComplete();
+            channel.output.flushIfNeeded();
+        }
+    }
+
+    void ended(@Nullable IOException cause) {
+        peerEnded = true;
+        failure = cause;
+        if (!holding || discarding) {
+            deliverEnd();
+        }
+    }
+
+    void retryLater(Throwable cause) {
+        channel.loop.startTimer(
+                new Timer() {
+                    @Override
+                    protected void expire() {
+                        askForMore();
+                    }
+                },
+                TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS));
+        if (starved) {
+            return;
+        }
+        starved = true;
+        if (acceptor != null) {
+            channel.pipeline.head.fireExceptionCaught(new SocketException(
+                    "Cannot accept, trying again every " + RETRY_MILLIS + " ms: " + cause.getMessage(), cause));
+        } else {
+            LOG.warn("{} is waiting for memory: {}", channel, cause.getMessage());
+        }
+    }
+
+    void addPause() {
+        pauses++;
+        holding = true;
+        askForMore();
+    }
+
+    void removePause() {
+        // A task, because the caller may be a handler in the middle of an earlier message.
+        if (--pauses == 0 && !resumeDue && !discarding) {
+            resumeDue = true;
+            channel.loop.later(this::resume);
+        }
+    }
+
+    void messageReached(HandlerContext context) {
+        List<Pause> awaiting = Objects.requireNonNull(awaitingOne);
+        awaiting.removeIf(pause -> pause.countArrivalAt(context));
+        if (awaiting.isEmpty()) {
+            awaitingOne = null;
+        }
+    }
+
+    /** A closing channel keeps reading, because unread input would turn its close into a reset. */
+    void discardFromNowOn() {
+        discarding = true;
+        for (Object message; held != null && (message = held.pollFirst()) != null; ) {
+            discard(message);
+        }
+        askForMore();
+    }
+
+    /** Returns whether the peer has sent anything since the last call. */
+    boolean takeDiscardedRecently() {
+        boolean recently = discardedRecently;
+        discardedRecently = false;
+        return recently;
+    }
+
+    private void resume() {
+        resumeDue = false;
+        if (isPaused()) {
+            return;
+        }
+        if (channel.isActive() && channel.pipeline.holdsInput()) {
+            beginBatch();
+            channel.pipeline.resumeHandlers();
+        }
+        for (Object message; !isPaused() && held != null && (message = held.pollFirst()) != null; ) {
+            deliver(message);
+        }
+        endBatch();
+        holding = pauses > 0 || resumeDue;
+        if (!holding && peerEnded) {
+            deliverEnd();
+        } else {
+            askForMore();
+        }
+    }
+
+    private void deliver(Object message) {
+        beginBatch();
+        if (acceptor != null) {
+            acceptor.accept(channel, (Endpoint) message);
+        } else {
+            channel.pipeline.head.passRead(message);
+        }
+    }
+
+    private void beginBatch() {
+        inBatch = true;
+        channel.output.expectFlush();
+    }
+
+    private void deliverEnd() {
+        // A failed send may have used up the socket's error, leaving a reset that looks like a clean end.
+        IOException broken = failure != null ? failure : channel.output.sendFailure();
+        if (broken != null) {
+            channel.lifecycle.finish(broken, false);
+            return;
+        }
+        if (!endDelivered && !discarding) {
+            endDelivered = true;
+            channel.pipeline.head.fireChannelInputEnded();
+        }
+        channel.lifecycle.closeIfBothDirectionsEnded();
+    }
+
+    private void askForMore() {
+        Endpoint endpoint = channel.lifecycle.connection();
+        if (endpoint != null && !peerEnded) {
+            endpoint.receive(!holding || discarding);
+        }
+    }
+
+    private static void discard(Object message) {
+        if (message instanceof Endpoint accepted) {
+            accepted.close(true);
+        } else {
+            Ownership.discard(message);
+        }
+    }
+}

@@ -1,0 +1,239 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.Promise;
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelOption;
+import io.reactor.channel.ChannelPipeline;
+import io.reactor.channel.spi.Endpoint;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.nio.channels.ClosedChannelException;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A channel's states, from registration through a graceful close or an abort to the removal of its handlers. */
+final class Lifecycle {
+    private enum State {
+        NEW,
+        ACTIVE,
+        /** Sending what is queued and then lingering, while input is thrown away. */
+        CLOSING,
+        CLOSED
+    }
+
+    final Promise<Channel> closed;
+
+    volatile @Nullable SocketAddress localAddress;
+    volatile @Nullable SocketAddress remoteAddress;
+
+    private final DefaultChannel channel;
+    private volatile State state = State.NEW;
+    private @Nullable Endpoint endpoint;
+    private boolean attached;
+    private boolean registered;
+    private boolean wasActive;
+    private @Nullable Promise<Channel> opening;
+    private @Nullable Opener opener;
+    private @Nullable Throwable failure;
+
+    Lifecycle(DefaultChannel channel) {
+        this.channel = channel;
+        closed = channel.newPromise();
+    }
+
+    boolean isOpen() {
+        return state == State.NEW || state == State.ACTIVE;
+    }
+
+    boolean isActive() {
+        return state == State.ACTIVE;
+    }
+
+    boolean isClosing() {
+        return state == State.CLOSING;
+    }
+
+    /** Returns the endpoint while it can receive and send. */
+    @Nullable
+    Endpoint connection() {
+        State now = state;
+        return now == State.ACTIVE || now == State.CLOSING ? endpoint : null;
+    }
+
+    /** Ties the channel to the future that its bootstrap returned: if either fails, so does the other. */
+    void opening(Promise<Channel> promise) {
+        opening = promise;
+        promise.addListener(result -> {
+            if (!result.isSuccess()) {
+                channel.abort();
+            }
+        });
+    }
+
+    /** Takes a connected endpoint, before any other thread knows the channel. */
+    void adopt(Endpoint connected) {
+        endpoint = connected;
+        readAddresses(connected);
+    }
+
+    /** Returns whether the channel is still open afterwards. */
+    boolean register(ChannelSpec spec) {
+        if (channel.loop.isShutdown()) {
+            abort(opening == null ? null : new RejectedExecutionException(channel.loop + " is shut down"));
+        }
+        if (!isOpen()) {
+            return false;
+        }
+        channel.loop.add(channel);
+        try {
+            Consumer<ChannelPipeline> initializer = spec.initializer();
+            if (initializer != null) {
+                initializer.accept(channel.pipeline);
+            }
+        } catch (Throwable e) {
+            abort(e);
+        }
+        registered = true;
+        channel.pipeline.head.fireChannelRegistered();
+        return isOpen();
+    }
+
+    /** Registers and activates a channel that has adopted its endpoint. */
+    void start(ChannelSpec spec) {
+        if (register(spec)) {
+            try {
+                attach(Objects.requireNonNull(endpoint));
+                activate();
+            } catch (IOException e) {
+                abort(e);
+            }
+        }
+    }
+
+    /** Begins a bind or connect that has passed all handlers. */
+    void open(Opener requested) {
+        if (state != State.NEW || endpoint != null || opener != null) {
+            requested.settle(
+                    isOpen()
+                            ? new IllegalStateException(channel + " is already bound or connected")
+                            : new ClosedChannelException());
+            return;
+        }
+        opener = requested;
+        requested.begin();
+    }
+
+    void attach(Endpoint opened) throws IOException {
+        endpoint = opened;
+        opened.attach(channel.loop.driver, new EndpointRouter(channel), channel.allocator());
+        attached = true;
+        channel.options.applyTo(opened);
+    }
+
+    void activate() {
+        if (localAddress == null) {
+            readAddresses(Objects.requireNonNull(endpoint));
+        }
+        state = State.ACTIVE;
+        wasActive = true;
+        channel.pipeline.head.fireChannelActive();
+        channel.input.begin();
+        channel.output.begin();
+        Opener finished = opener;
+        opener = null;
+        if (finished != null) {
+            finished.settle(null);
+        }
+    }
+
+    <T> void setSocketOption(ChannelOption<T> option, T value) throws IOException {
+        if (state == State.CLOSED) {
+            throw new ClosedChannelException();
+        }
+        if (attached && endpoint != null && Options.belongsToSocket(option)) {
+            endpoint.setOption(option, value);
+        }
+    }
+
+    void closeGracefully() {
+        if (state == State.NEW || channel.kind == ChannelKind.LISTENER) {
+            finish(null, false);
+        } else if (state == State.ACTIVE) {
+            state = State.CLOSING;
+            channel.input.discardFromNowOn();
+            channel.output.endAfterQueued();
+            channel.output.watch().start();
+            closeIfBothDirectionsEnded();
+        }
+    }
+
+    void closeIfBothDirectionsEnded() {
+        // Only a byte stream needs to linger: closing it with input unread would reset it.
+        boolean needNotLinger = isClosing() && channel.kind == ChannelKind.EMBEDDED;
+        if (channel.output.hasEnded() && (channel.input.hasEnded() || needNotLinger)) {
+            finish(null, false);
+        }
+    }
+
+    /** Closes with a reset, so that the peer cannot take a cut stream for a whole one. */
+    void abort(@Nullable Throwable cause) {
+        finish(cause, true);
+    }
+
+    /** Closes the socket now. Handlers hear of it later, never in the middle of one of their own calls. */
+    void finish(@Nullable Throwable cause, boolean reset) {
+        if (state == State.CLOSED) {
+            return;
+        }
+        state = State.CLOSED;
+        failure = cause != null && opener != null ? opener.explain(cause) : cause;
+        channel.input.discardFromNowOn();
+        channel.output.endNow(failure);
+        if (endpoint != null) {
+            endpoint.close(reset);
+        }
+        if (!attached) {
+            channel.loop.later(this::tearDown);
+        }
+    }
+
+    void tearDown() {
+        Throwable cause = failure;
+        boolean toldByFuture = opening != null && !opening.isDone();
+        channel.output.catchUp();
+        channel.output.dropQueued(cause == null && wasActive);
+        if (cause != null && !toldByFuture && !channel.output.wasReported(cause)) {
+            channel.pipeline.head.fireExceptionCaught(cause);
+        }
+        if (wasActive) {
+            channel.pipeline.head.fireChannelInactive();
+        }
+        if (registered) {
+            channel.pipeline.head.fireChannelUnregistered();
+        }
+        channel.pipeline.removeAll();
+        if (registered) {
+            channel.loop.remove(channel);
+        }
+        if (opener != null) {
+            opener.settle(cause != null ? cause : new ClosedChannelException());
+        }
+        if (opening != null && !opening.isDone()) {
+            opening.tryFailure(cause != null ? cause : new ClosedChannelException());
+        }
+        closed.trySuccess(channel);
+    }
+
+    private void readAddresses(Endpoint source) {
+        remoteAddress = source.remoteAddress();
+        try {
+            localAddress = source.localAddress();
+        } catch (IOException alreadyBroken) {
+            // The first receive or send reports it.
+            Channel parent = channel.parent();
+            localAddress = parent == null ? null : parent.localAddress();
+        }
+    }
+}

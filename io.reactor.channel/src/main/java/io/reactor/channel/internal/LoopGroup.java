@@ -1,0 +1,51 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.internal.ExecutorGroup;
+import io.reactor.buffer.BufferAllocator;
+import io.reactor.channel.EventLoopGroup;
+import io.reactor.channel.Transport;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+
+/** Event loops on one transport and one allocator. */
+public final class LoopGroup extends ExecutorGroup<ChannelLoop> implements EventLoopGroup {
+    private LoopGroup(List<ChannelLoop> loops) {
+        super(loops);
+    }
+
+    public static EventLoopGroup start(
+            int threads,
+            ThreadFactory threadFactory,
+            Transport transport,
+            BufferAllocator allocator,
+            int ioPercent,
+            boolean busyPoll) {
+        TransportChoice choice = TransportChoice.open(transport, threads);
+        var group = new LoopGroup(choice.drivers().stream()
+                .map(driver ->
+                        new ChannelLoop(driver, choice.transport(), choice.reason(), allocator, ioPercent, busyPoll))
+                .toList());
+        group.start(threadFactory);
+        return group;
+    }
+
+    @Override
+    public Transport transport() {
+        return executors().getFirst().transport();
+    }
+
+    @Override
+    public String transportReason() {
+        return executors().getFirst().transportReason();
+    }
+
+    @Override
+    public BufferAllocator allocator() {
+        return executors().getFirst().allocator();
+    }
+
+    @Override
+    public String toString() {
+        return "EventLoopGroup[" + executors().size() + " on " + transport() + "]";
+    }
+}

@@ -1,0 +1,440 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.Promise;
+import io.reactor.base.internal.Job;
+import io.reactor.base.internal.JobList;
+import io.reactor.base.internal.Ownership;
+import io.reactor.buffer.MemoryLimitException;
+import io.reactor.channel.Channel;
+import io.reactor.channel.spi.Endpoint;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a channel's outbound calls, and sends what they queue.
+ *
+ * <p>While a call is inside the pipeline, the head only takes notes. Sending, listeners, writability events and error
+ * reports wait until the outermost call returns, so no other write can land between the parts of an encoded message.
+ */
+final class Output {
+    private enum State {
+        OPEN,
+        /** Refusing writes, and sending what is queued. */
+        ENDING,
+        ENDED
+    }
+
+    // After this much in one turn, a producer that outruns nothing still turns unwritable and lets others run.
+    private static final long EARLY_SEND_BYTES_PER_TURN = 1 << 20;
+    private static final int NOTIFY_ROUNDS = 16;
+
+    final OutboundQueue queue;
+    final Writability writability;
+
+    private final DefaultChannel channel;
+    private final JobList afterCall = new JobList();
+    private State state = State.OPEN;
+    private boolean inCall;
+    private long callStart;
+    private boolean needsSettling;
+    private boolean notifying;
+    private boolean unflushed;
+    private boolean flushExpected;
+    private boolean sendWanted;
+    private boolean sending;
+    private boolean inSend;
+    private long earlySendTurn;
+    private long earlySendStart;
+    private long lastProgressNanos;
+    private long unwatchedEnd;
+    private @Nullable Throwable endCause;
+    private @Nullable IOException sendFailure;
+    private boolean endReported;
+    private @Nullable Promise<Channel> shutDown;
+    private @Nullable ProgressWatch watch;
+
+    Output(DefaultChannel channel) {
+        this.channel = channel;
+        queue = new OutboundQueue(channel.loop.allocator(), channel.kind != ChannelKind.EMBEDDED);
+        writability = new Writability(channel, queue);
+    }
+
+    // Calls entering the pipeline
+
+    void write(HandlerContext from, Object message, @Nullable Promise<Channel> promise) {
+        if (inCall) {
+            from.passWrite(message, promise);
+        } else {
+            catchUp();
+            admit(from, message, promise);
+        }
+    }
+
+    /** Runs one write of the application's, as opposed to those that handlers derive from it. */
+    void admit(HandlerContext from, Object message, @Nullable Promise<Channel> promise) {
+        if (!writability.isWritable()) {
+            enforceLimit();
+        }
+        long start = enter();
+        try {
+            from.passWrite(message, promise);
+        } finally {
+            inCall = false;
+        }
+        if (promise == null && queue.queuedTotal() != start) {
+            unwatchedEnd = queue.queuedTotal();
+        }
+        reviewLater();
+        if (needsSettling || writability.isAboveHighWater()) {
+            writability.noteMessageSize(queue.queuedTotal() - start);
+            settle();
+        }
+    }
+
+    void flush(HandlerContext from) {
+        if (inCall) {
+            from.passFlush();
+        } else {
+            catchUp();
+            flushNow(from);
+        }
+    }
+
+    void flushNow(HandlerContext from) {
+        flushHandlers(from);
+        settle();
+    }
+
+    /** Runs any other outbound operation. */
+    void call(Runnable operation) {
+        if (inCall) {
+            operation.run();
+            return;
+        }
+        enter();
+        try {
+            operation.run();
+        } finally {
+            inCall = false;
+        }
+        reviewLater();
+        settle();
+    }
+
+    boolean isInCall() {
+        return inCall;
+    }
+
+    /** Lets what other threads asked for earlier go first. */
+    void catchUp() {
+        ChannelInbox inbox = channel.inboxIfAny();
+        if (inbox != null && !inCall && !channel.pipeline.isAddingHandler()) {
+            inbox.drain();
+        }
+    }
+
+    /** Has the loop flush and settle this channel before it sleeps. */
+    void reviewLater() {
+        unflushed = true;
+        if (!flushExpected) {
+            flushExpected = true;
+            channel.loop.flushAtEndOfTurn(this);
+        }
+    }
+
+    /** The caller will call {@link #flushIfNeeded} soon, so the loop need not. */
+    void expectFlush() {
+        flushExpected = true;
+    }
+
+    void flushIfNeeded() {
+        flushExpected = false;
+        if (unflushed) {
+            unflushed = false;
+            flushNow(channel.pipeline.tail);
+        }
+    }
+
+    // Calls arriving at the head
+
+    void enqueue(Object message, @Nullable Promise<Channel> promise) {
+        if (state != State.OPEN) {
+            Ownership.discard(message);
+            failBecauseEnded(promise);
+            return;
+        }
+        try {
+            queue.add(message, promise);
+        } catch (MemoryLimitException | OutOfMemoryError e) {
+            channel.lifecycle.abort(e);
+            failBecauseEnded(promise);
+        }
+    }
+
+    boolean takesBytes() {
+        return state == State.OPEN && queue.carriesBytes;
+    }
+
+    void requestSend() {
+        sendWanted = true;
+        needsSettling = true;
+    }
+
+    /** Fails an operation that a handler threw from. */
+    void fail(@Nullable Promise<Channel> promise, Throwable cause) {
+        boolean leftAHole = queue.queuedTotal() != callStart || cause instanceof MemoryLimitException;
+        if (leftAHole && channel.isOpen()) {
+            channel.lifecycle.abort(cause);
+        } else if (promise == null) {
+            afterCall(() -> channel.pipeline.head.fireExceptionCaught(cause));
+        }
+        if (promise != null) {
+            afterCall(() -> promise.tryFailure(cause));
+        }
+    }
+
+    void afterCall(Runnable action) {
+        afterCall.add(Job.of(action));
+        needsSettling = true;
+    }
+
+    // Ending
+
+    synchronized Promise<Channel> shutDownFuture() {
+        if (shutDown == null) {
+            shutDown = channel.newPromise();
+            if (state == State.ENDED) {
+                settleShutDown();
+            }
+        }
+        return shutDown;
+    }
+
+    void endAfterQueued() {
+        if (state == State.OPEN) {
+            state = State.ENDING;
+            writability.end();
+            requestSend();
+        }
+    }
+
+    /** Refuses all further output. What is queued waits for {@link #dropQueued}, as the kernel may still have it. */
+    void endNow(@Nullable Throwable cause) {
+        if (state != State.ENDED) {
+            markEnded(cause != null ? cause : new ClosedChannelException());
+            // The life cycle reports a cause of its own.
+            endReported = cause != null && cause != sendFailure;
+        }
+        sending = false;
+        if (watch != null) {
+            channel.loop.timers().remove(watch);
+        }
+    }
+
+    void dropQueued(boolean reportUnwatched) {
+        if (reportUnwatched && unwatchedEnd > queue.sentTotal()) {
+            failBecauseEnded(null);
+        }
+        for (Promise<Channel> promise : queue.clear()) {
+            failBecauseEnded(promise);
+        }
+        settle();
+    }
+
+    boolean hasEnded() {
+        return state == State.ENDED;
+    }
+
+    Throwable endCause() {
+        return endCause != null ? endCause : new ClosedChannelException();
+    }
+
+    @Nullable
+    IOException sendFailure() {
+        return sendFailure;
+    }
+
+    boolean wasReported(Throwable cause) {
+        return endReported && cause == sendFailure;
+    }
+
+    // Sending
+
+    void begin() {
+        if (!queue.isEmpty() || state == State.ENDING) {
+            reviewLater();
+        }
+    }
+
+    void sent() {
+        sending = !queue.isEmpty();
+        noteProgress();
+        if (!inSend) {
+            settle();
+        }
+    }
+
+    void sendFailed(IOException cause) {
+        sendFailure = cause;
+        endNow(cause);
+        dropQueued(true);
+        if (channel.lifecycle.isClosing() || channel.input.hasEnded()) {
+            channel.lifecycle.finish(cause, false);
+        }
+    }
+
+    boolean isSending() {
+        return sending;
+    }
+
+    void noteProgress() {
+        lastProgressNanos = channel.loop.turnStartNanos();
+    }
+
+    long bytesStalledSince(long timeNanos) {
+        return sending && lastProgressNanos < timeNanos ? queue.bytes() : 0;
+    }
+
+    ProgressWatch watch() {
+        if (watch == null) {
+            watch = new ProgressWatch(channel);
+        }
+        return watch;
+    }
+
+    private long enter() {
+        inCall = true;
+        callStart = queue.queuedTotal();
+        return callStart;
+    }
+
+    private void flushHandlers(HandlerContext from) {
+        enter();
+        try {
+            from.passFlush();
+        } finally {
+            inCall = false;
+        }
+    }
+
+    private void enforceLimit() {
+        if (state == State.OPEN && writability.isOverLimit(0, 0)) {
+            flushHandlers(channel.pipeline.tail);
+            sendIfWanted();
+            if (writability.isOverLimit(0, 0)) {
+                channel.lifecycle.abort(writability.limitExceeded());
+            }
+        }
+    }
+
+    private void settle() {
+        needsSettling = false;
+        if (!sending && !sendWanted && writability.isCrossingHighWater() && maySendEarly()) {
+            flushHandlers(channel.pipeline.tail);
+        }
+        sendIfWanted();
+        writability.update(sending);
+        if (hasNews() && !notifying) {
+            notifyApplication();
+        }
+    }
+
+    private boolean maySendEarly() {
+        if (earlySendTurn != channel.loop.turnNumber()) {
+            earlySendTurn = channel.loop.turnNumber();
+            earlySendStart = queue.sentTotal();
+        }
+        return queue.sentTotal() - earlySendStart < EARLY_SEND_BYTES_PER_TURN;
+    }
+
+    private void sendIfWanted() {
+        Endpoint endpoint = channel.lifecycle.connection();
+        boolean wanted = sendWanted;
+        sendWanted = false;
+        if (endpoint == null || state == State.ENDED) {
+            return;
+        }
+        if (wanted && !sending && !queue.isEmpty()) {
+            sending = true;
+            noteProgress();
+            inSend = true;
+            try {
+                endpoint.send(queue);
+            } finally {
+                inSend = false;
+            }
+            if (sending) {
+                watch().start();
+            }
+        }
+        if (state == State.ENDING && queue.isEmpty()) {
+            shutDown(endpoint);
+        }
+    }
+
+    private void shutDown(Endpoint endpoint) {
+        try {
+            endpoint.shutdownOutput();
+            markEnded(null);
+            channel.lifecycle.closeIfBothDirectionsEnded();
+        } catch (IOException e) {
+            sendFailed(e);
+        }
+    }
+
+    private synchronized void markEnded(@Nullable Throwable cause) {
+        endCause = cause;
+        state = State.ENDED;
+        writability.end();
+        if (shutDown != null) {
+            afterCall(this::settleShutDown);
+        }
+    }
+
+    private void settleShutDown() {
+        Promise<Channel> promise = Objects.requireNonNull(shutDown);
+        if (endCause == null) {
+            promise.trySuccess(channel);
+        } else {
+            promise.tryFailure(endCause);
+        }
+    }
+
+    /** Unwatched writes that fail for this one reason are reported once. */
+    private void failBecauseEnded(@Nullable Promise<Channel> promise) {
+        if (promise != null) {
+            Throwable cause = endCause();
+            afterCall(() -> promise.tryFailure(cause));
+        } else if (!endReported) {
+            endReported = true;
+            Throwable cause = endCause();
+            afterCall(() -> channel.pipeline.head.fireExceptionCaught(cause));
+        }
+    }
+
+    private boolean hasNews() {
+        return !afterCall.isEmpty() || queue.hasSentPromises() || writability.hasNews();
+    }
+
+    /** Listeners often write again, so this is a bounded loop rather than a recursion. */
+    private void notifyApplication() {
+        notifying = true;
+        try {
+            for (int round = 0; hasNews(); round++) {
+                if (round >= NOTIFY_ROUNDS && channel.lifecycle.connection() != null) {
+                    reviewLater();
+                    break;
+                }
+                queue.completeSentPromises(channel);
+                for (Job job = afterCall.poll(); job != null; job = afterCall.poll()) {
+                    job.run();
+                }
+                writability.announce();
+            }
+        } finally {
+            notifying = false;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.internal.Ownership;
+import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.ChannelHandlerContext;
+
+/** Where inbound events end when no handler took them. */
+final class TailHandler extends ChannelHandler {
+    private final DefaultChannel channel;
+    private final Unhandled unhandled;
+
+    TailHandler(DefaultChannel channel, Unhandled unhandled) {
+        this.channel = channel;
+        this.unhandled = unhandled;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext ctx, Object message) {
+        unhandled.message(channel, message);
+    }
+
+    @Override
+    public void userEvent(ChannelHandlerContext ctx, Object event) {
+        Ownership.discard(event);
+    }
+
+    @Override
+    public void channelInputEnded(ChannelHandlerContext ctx) {
+        channel.close();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
+        unhandled.error(channel, cause);
+        // After a failed send the rest of the input is still due, and its end closes the channel.
+        if (channel.kind != ChannelKind.LISTENER && channel.isOpen() && cause != channel.output.sendFailure()) {
+            channel.close();
+        }
+    }
+
+    @Override
+    public void channelRegistered(ChannelHandlerContext ctx) {}
+
+    @Override
+    public void channelActive(ChannelHandlerContext ctx) {}
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext ctx) {}
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext ctx) {}
+
+    @Override
+    public void channelInactive(ChannelHandlerContext ctx) {}
+
+    @Override
+    public void channelUnregistered(ChannelHandlerContext ctx) {}
+}

@@ -1,0 +1,69 @@
+package io.reactor.channel.internal;
+
+import io.reactor.channel.Transport;
+import io.reactor.channel.nio.NioTransport;
+import io.reactor.channel.spi.Driver;
+import io.reactor.channel.spi.TransportProvider;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A transport that was seen to work, with a driver for each loop. */
+record TransportChoice(Transport transport, String reason, List<Driver> drivers) {
+    private static final Logger LOG = LoggerFactory.getLogger(TransportChoice.class);
+    private static final AtomicBoolean FALLBACK_LOGGED = new AtomicBoolean();
+
+    static TransportChoice open(Transport wanted, int loops) {
+        if (wanted != Transport.AUTO) {
+            return openOrThrow(wanted, "it was asked for", loops);
+        }
+        try {
+            return open(Transport.EPOLL, "it is the fastest that works here", loops);
+        } catch (IOException e) {
+            String reason = "epoll is unavailable: " + e.getMessage();
+            if (!FALLBACK_LOGGED.getAndSet(true)) {
+                LOG.info("Using nio because {}", reason);
+            }
+            return openOrThrow(Transport.NIO, reason, loops);
+        }
+    }
+
+    private static TransportChoice openOrThrow(Transport transport, String reason, int loops) {
+        try {
+            return open(transport, reason, loops);
+        } catch (IOException e) {
+            throw new UnsupportedOperationException(transport + " is unavailable: " + e.getMessage(), e);
+        }
+    }
+
+    private static TransportChoice open(Transport transport, String reason, int loops) throws IOException {
+        TransportProvider provider = find(transport);
+        var drivers = new ArrayList<Driver>();
+        try {
+            while (drivers.size() < loops) {
+                drivers.add(provider.open());
+            }
+        } finally {
+            if (drivers.size() < loops) {
+                drivers.forEach(Driver::close);
+            }
+        }
+        return new TransportChoice(transport, reason, drivers);
+    }
+
+    private static TransportProvider find(Transport transport) throws IOException {
+        if (transport == Transport.NIO) {
+            return new NioTransport();
+        }
+        for (var provider : ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader())) {
+            if (provider.transport() == transport) {
+                return provider;
+            }
+        }
+        throw new IOException("the module io.reactor.natives.linux (artifact io.reactor.native.linux) is missing");
+    }
+}

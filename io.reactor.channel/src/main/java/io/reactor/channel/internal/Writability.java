@@ -1,0 +1,143 @@
+package io.reactor.channel.internal;
+
+import io.reactor.base.Promise;
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelOption;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Counts a channel's pending output, wherever it is, against the water marks and the hard limit. */
+final class Writability {
+    long heldByHandlers;
+
+    private final DefaultChannel channel;
+    private final OutboundQueue queue;
+    // Other threads may only turn it off, and always queue a write after that, so the loop always looks again.
+    private volatile boolean writable;
+    private boolean changed;
+    private boolean ended;
+    private boolean pausingReads;
+    private long largestMessageBytes;
+    private @Nullable List<Promise<Channel>> waiting;
+
+    Writability(DefaultChannel channel, OutboundQueue queue) {
+        this.channel = channel;
+        this.queue = queue;
+        ended = channel.kind == ChannelKind.LISTENER;
+        writable = !ended;
+    }
+
+    boolean isWritable() {
+        return writable;
+    }
+
+    boolean isAboveHighWater() {
+        return queue.bytes() + heldByHandlers > channel.options.highWaterBytes;
+    }
+
+    /** Returns whether it is worth trying the socket before turning producers away. */
+    boolean isCrossingHighWater() {
+        return isAboveHighWater() && (writable || queue.bytes() > channel.options.highWaterBytes);
+    }
+
+    /** The largest message stands for the one being sent, which may be of any size. Approximate off the loop. */
+    boolean isOverLimit(long inboxBytes, long largestInInbox) {
+        long pending = queue.bytes() + heldByHandlers + inboxBytes;
+        return pending - Math.max(largestMessageBytes, largestInInbox) > channel.options.writeLimitBytes;
+    }
+
+    IOException limitExceeded() {
+        return new IOException(
+                "More than " + channel.options.writeLimitBytes + " bytes (" + ChannelOption.WRITE_LIMIT_BYTES
+                        + ") are waiting to be sent. Stop writing while the channel is not writable.");
+    }
+
+    void noteMessageSize(long bytes) {
+        largestMessageBytes = Math.max(largestMessageBytes, bytes);
+    }
+
+    /** Called off the loop. */
+    void noteForeignWrite() {
+        if (writable && pendingBytes() > channel.options.highWaterBytes) {
+            writable = false;
+        }
+    }
+
+    void update(boolean waitingOnSocket) {
+        Options options = channel.options;
+        long pending = pendingBytes();
+        if (pending <= options.lowWaterBytes) {
+            largestMessageBytes = 0;
+        }
+        if (!ended && (writable ? pending > options.highWaterBytes : pending <= options.lowWaterBytes)) {
+            writable = !writable;
+            changed = true;
+        }
+        boolean pause = options.pauseOnBacklog
+                && queue.bytes() > (pausingReads ? options.lowWaterBytes : options.highWaterBytes)
+                && (waitingOnSocket || pausingReads);
+        if (pause != pausingReads) {
+            pausingReads = pause;
+            if (pause) {
+                channel.input.addPause();
+            } else {
+                channel.input.removePause();
+            }
+        }
+    }
+
+    void end() {
+        ended = true;
+        writable = false;
+        changed = waiting != null;
+    }
+
+    void completeWhenWritable(Promise<Channel> promise) {
+        if (writable || ended) {
+            complete(promise);
+            return;
+        }
+        if (waiting == null) {
+            waiting = new ArrayList<>();
+        }
+        // Callers that gave up must not pile up. Looking each time the list doubles keeps that linear.
+        if (Integer.bitCount(waiting.size()) == 1) {
+            waiting.removeIf(Promise::isDone);
+        }
+        waiting.add(promise);
+    }
+
+    boolean hasNews() {
+        return changed;
+    }
+
+    void announce() {
+        if (!changed) {
+            return;
+        }
+        changed = false;
+        List<Promise<Channel>> ready = writable || ended ? waiting : null;
+        if (ready != null) {
+            waiting = null;
+            ready.forEach(this::complete);
+        }
+        if (!ended) {
+            channel.pipeline.head.fireChannelWritabilityChanged();
+        }
+    }
+
+    private void complete(Promise<Channel> promise) {
+        if (ended) {
+            promise.tryFailure(channel.output.endCause());
+        } else {
+            promise.trySuccess(channel);
+        }
+    }
+
+    private long pendingBytes() {
+        ChannelInbox inbox = channel.inboxIfAny();
+        return queue.bytes() + heldByHandlers + (inbox == null ? 0 : inbox.bytes());
+    }
+}

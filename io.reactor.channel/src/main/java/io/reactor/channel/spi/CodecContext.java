@@ -1,0 +1,23 @@
+package io.reactor.channel.spi;
+
+import io.reactor.base.Promise;
+import io.reactor.buffer.Buffer;
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandlerContext;
+import org.jspecify.annotations.Nullable;
+
+/** Shortcuts for the library's own codecs, on the loop. Every handler context is one of these. */
+public interface CodecContext extends ChannelHandlerContext {
+    /**
+     * Returns a buffer to append exactly this many bytes to, inside a handler's {@code write}. If no other handler needs
+     * to see them it is the outbound queue's own, which saves a buffer and a copy. The caller must not fail before
+     * {@link #commit}, nor do anything else with the buffer.
+     */
+    Buffer reserve(int bytes);
+
+    /** Writes what was appended to the reserved buffer. */
+    void commit(Buffer reserved, @Nullable Promise<Channel> promise);
+
+    /** States how much memory this handler's unfinished input keeps from the pool. */
+    void setPinnedInputBytes(long bytes);
+}

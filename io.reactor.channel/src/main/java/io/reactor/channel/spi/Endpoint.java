@@ -1,0 +1,49 @@
+package io.reactor.channel.spi;
+
+import io.reactor.buffer.BufferAllocator;
+import io.reactor.channel.ChannelOption;
+import java.io.IOException;
+import java.net.SocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The operations that a channel asks of its back end, on its loop. Their results come back through
+ * {@link EndpointResults}: those of {@link #send} and {@link #connect} perhaps during the call, the others never.
+ */
+public interface Endpoint {
+    /** Joins a loop. Until then the endpoint may move between threads. */
+    void attach(Driver driver, EndpointResults results, BufferAllocator allocator);
+
+    /** Called only with options that belong to the socket. */
+    <T> void setOption(ChannelOption<T> option, T value) throws IOException;
+
+    void bind(SocketAddress local) throws IOException;
+
+    void listen(SocketAddress local, int backlog) throws IOException;
+
+    void connect(SocketAddress remote) throws IOException;
+
+    SocketAddress localAddress() throws IOException;
+
+    @Nullable
+    SocketAddress remoteAddress();
+
+    /** Starts or stops receiving, or accepting. Results that are already on their way may still arrive. */
+    void receive(boolean wanted);
+
+    /** Sends until the queue is empty, or fails. Not called again before then. */
+    void send(SendQueue queue);
+
+    /**
+     * Looks for progress that raised no event, and returns whether the peer has all that was sent.
+     *
+     * @return the bytes sent but not yet acknowledged, or -1 if that is unknown
+     */
+    long probe();
+
+    /** Called when the queue is empty. */
+    void shutdownOutput() throws IOException;
+
+    /** Cancels all operations. An attached endpoint reports {@link EndpointResults#closed} later. */
+    void close(boolean reset);
+}

@@ -1,0 +1,33 @@
+package io.reactor.channel.spi;
+
+import java.io.IOException;
+
+/** What a back end reports to its channel, on the loop. */
+public interface EndpointResults {
+    void connected();
+
+    /** Hands over a buffer, a message, or for a listener the accepted {@link Endpoint}. */
+    void received(Object message);
+
+    void receiveBatchEnded();
+
+    /** Receiving lacks descriptors or memory for now. It stops until it is asked for again. */
+    void receivePostponed(Throwable cause);
+
+    void inputEnded();
+
+    /** The connection broke after the input delivered so far. */
+    void receiveFailed(IOException cause);
+
+    /** The send queue has moved. */
+    void sent();
+
+    /** Output is over, and nothing in the queue is lent to the kernel. Input may go on. */
+    void sendFailed(IOException cause);
+
+    /** The endpoint is of no more use. */
+    void failed(Throwable cause);
+
+    /** The socket is closed, and the kernel has given back all memory. */
+    void closed();
+}

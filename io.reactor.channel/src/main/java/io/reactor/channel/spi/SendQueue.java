@@ -1,0 +1,22 @@
+package io.reactor.channel.spi;
+
+import io.reactor.buffer.internal.ContiguousBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A channel's queued output, as a back end sees it: bytes to gather, or whole messages to take. */
+public interface SendQueue {
+    boolean isEmpty();
+
+    /**
+     * Puts the first buffers in the array and returns how many. They stay the queue's. Their readable bytes are native
+     * and do not move until {@link #advance} has passed them, though the last may gain more.
+     */
+    int gather(ContiguousBuffer[] into);
+
+    /** Drops this many bytes from the front. */
+    void advance(long bytes);
+
+    /** Takes the first message, for a back end that carries messages. */
+    @Nullable
+    Object poll();
+}

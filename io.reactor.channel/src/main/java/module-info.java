@@ -1,0 +1,21 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Event loops, channels, pipelines and bootstraps. It has the NIO transport, and finds native ones as services. */
+@NullMarked
+@SuppressWarnings("module") // The modules that see the seams are compiled later.
+module io.reactor.channel {
+    requires transitive io.reactor.buffer;
+    requires org.slf4j;
+
+    exports io.reactor.channel;
+    exports io.reactor.channel.testing;
+    exports io.reactor.channel.spi to
+            io.reactor.codec,
+            io.reactor.natives.posix,
+            io.reactor.natives.linux;
+    exports io.reactor.channel.readiness to
+            io.reactor.natives.posix,
+            io.reactor.natives.linux;
+
+    uses io.reactor.channel.spi.TransportProvider;
+}

@@ -1,0 +1,162 @@
+package io.reactor.natives.linux;
+
+import static io.reactor.natives.linux.Linux.EPOLLERR;
+import static io.reactor.natives.linux.Linux.EPOLLET;
+import static io.reactor.natives.linux.Linux.EPOLLHUP;
+import static io.reactor.natives.linux.Linux.EPOLLIN;
+import static io.reactor.natives.linux.Linux.EPOLLOUT;
+import static io.reactor.natives.linux.Linux.EPOLLPRI;
+import static io.reactor.natives.linux.Linux.EPOLLRDHUP;
+import static io.reactor.natives.posix.Descriptors.check;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
+import io.reactor.base.internal.Nanos;
+import io.reactor.channel.readiness.NonBlockingSocket;
+import io.reactor.channel.readiness.Poller;
+import io.reactor.natives.posix.CFunction;
+import io.reactor.natives.posix.Descriptors;
+import io.reactor.natives.posix.PosixSocket;
+import io.reactor.natives.posix.PosixSystem;
+import io.reactor.natives.posix.Scratch;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.net.SocketAddress;
+
+/** Readiness from epoll, as edges. A socket is registered once for everything, so pausing costs no system call. */
+final class EpollPoller implements Poller {
+    private static final CFunction EPOLL_CREATE1 = new CFunction("epoll_create1");
+    private static final CFunction EPOLL_CTL = new CFunction("epoll_ctl");
+    private static final CFunction EPOLL_WAIT = new CFunction("epoll_wait");
+    private static final CFunction SYSCALL = new CFunction("syscall");
+
+    private static final int MAX_EVENTS = 512;
+    private static final int SIGNAL_SET_BYTES = 8;
+    private static final long NANOS_PER_MILLI = 1_000_000;
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+    private static final int BROKEN = EPOLLERR | EPOLLHUP;
+
+    private final int epoll;
+    private final EventFd wakeUps;
+    private final EpollLayout layout;
+    private final MemorySegment events;
+    private final WatcherTable watchers = new WatcherTable();
+    private boolean hasPreciseWait = true;
+    private int readyCount;
+
+    private EpollPoller(int epoll, EventFd wakeUps, EpollLayout layout) {
+        this.epoll = epoll;
+        this.wakeUps = wakeUps;
+        this.layout = layout;
+        this.events = Arena.ofAuto().allocate((long) MAX_EVENTS * layout.eventBytes(), Long.BYTES);
+    }
+
+    static EpollPoller open(EpollLayout layout) throws IOException {
+        int epoll = check(EPOLL_CREATE1.call(Linux.O_CLOEXEC, 0, 0, 0));
+        EventFd wakeUps = null;
+        try {
+            wakeUps = new EventFd();
+            var poller = new EpollPoller(epoll, wakeUps, layout);
+            poller.add(wakeUps.descriptor, EPOLLIN, _ -> {});
+            return poller;
+        } catch (Throwable e) {
+            if (wakeUps != null) {
+                wakeUps.close();
+            }
+            Descriptors.close(epoll);
+            throw e;
+        }
+    }
+
+    @Override
+    public NonBlockingSocket open(SocketAddress address, boolean listener) throws IOException {
+        return PosixSocket.open(Linux.SYSTEM, address);
+    }
+
+    @Override
+    public Registration register(NonBlockingSocket socket, Watcher watcher) throws IOException {
+        int descriptor = ((PosixSocket) socket).descriptor();
+        long token = add(descriptor, EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLPRI, watcher);
+        return new Registration() {
+            @Override
+            public void interest(int flags) {}
+
+            // Closing the socket takes it out of the epoll set. If a forked child delays that, the token is stale.
+            @Override
+            public void cancel() {
+                watchers.remove(token);
+            }
+        };
+    }
+
+    @Override
+    public void await(long timeoutNanos) throws IOException {
+        int result = timeoutNanos != 0 && timeoutNanos != Nanos.FOREVER && hasPreciseWait
+                ? waitNanos(timeoutNanos)
+                : waitMillis(timeoutNanos);
+        readyCount = result == -Linux.SYSTEM.value(PosixSystem.Constant.EINTR) ? 0 : check(result);
+    }
+
+    @Override
+    public void dispatch() {
+        int count = readyCount;
+        readyCount = 0;
+        for (int i = 0; i < count; i++) {
+            long offset = (long) i * layout.eventBytes();
+            Watcher watcher = watchers.get(events.get(JAVA_LONG_UNALIGNED, offset + layout.dataOffset()));
+            if (watcher != null) {
+                watcher.ready(flagsOf(events.get(JAVA_INT, offset)));
+            }
+        }
+    }
+
+    @Override
+    public void wakeUp() {
+        wakeUps.signal();
+    }
+
+    @Override
+    public void close() {
+        wakeUps.close();
+        Descriptors.close(epoll);
+    }
+
+    private static int flagsOf(int events) {
+        return ((events & EPOLLIN) != 0 ? READABLE : 0)
+                | ((events & (EPOLLOUT | BROKEN)) != 0 ? WRITABLE : 0)
+                | ((events & (EPOLLRDHUP | EPOLLPRI | BROKEN)) != 0 ? READABLE | EXCEPTIONAL : 0);
+    }
+
+    private long add(int descriptor, int wanted, Watcher watcher) throws IOException {
+        long token = watchers.add(watcher);
+        MemorySegment event = Scratch.current().value;
+        event.set(JAVA_INT, 0, wanted | EPOLLET);
+        event.set(JAVA_LONG_UNALIGNED, layout.dataOffset(), token);
+        int result = EPOLL_CTL.call(epoll, Linux.EPOLL_CTL_ADD, descriptor, event.address());
+        if (result < 0) {
+            watchers.remove(token);
+        }
+        check(result);
+        return token;
+    }
+
+    private int waitMillis(long timeoutNanos) {
+        long millis = timeoutNanos == Nanos.FOREVER
+                ? -1
+                : Math.min(Math.ceilDiv(timeoutNanos, NANOS_PER_MILLI), Integer.MAX_VALUE);
+        return EPOLL_WAIT.call(epoll, events.address(), MAX_EVENTS, millis);
+    }
+
+    /** By number, because musl and older glibc lack the function. Kernels before 5.11 and some sandboxes refuse it. */
+    private int waitNanos(long timeoutNanos) {
+        MemorySegment timespec = Scratch.current().value;
+        timespec.setAtIndex(JAVA_LONG, 0, timeoutNanos / NANOS_PER_SECOND);
+        timespec.setAtIndex(JAVA_LONG, 1, timeoutNanos % NANOS_PER_SECOND);
+        int result = (int) SYSCALL.callNumbered(
+                Linux.SYS_EPOLL_PWAIT2, epoll, events.address(), MAX_EVENTS, timespec.address(), 0, SIGNAL_SET_BYTES);
+        hasPreciseWait = result != -Linux.ENOSYS && result != -Linux.EPERM;
+        return hasPreciseWait ? result : waitMillis(timeoutNanos);
+    }
+}

@@ -1,0 +1,33 @@
+package io.reactor.natives.linux;
+
+import io.reactor.channel.Transport;
+import io.reactor.channel.readiness.ReadinessDriver;
+import io.reactor.channel.spi.Driver;
+import io.reactor.channel.spi.TransportProvider;
+import io.reactor.natives.posix.NativeAccess;
+import java.io.IOException;
+
+/** Offers epoll to event loop groups. */
+public final class EpollTransport implements TransportProvider {
+    public EpollTransport() {}
+
+    @Override
+    public Transport transport() {
+        return Transport.EPOLL;
+    }
+
+    @Override
+    public Driver open() throws IOException {
+        String system = System.getProperty("os.name");
+        if (!"Linux".equals(system)) {
+            throw new IOException("this is " + system + ", not Linux");
+        }
+        EpollLayout layout = EpollLayout.of(System.getProperty("os.arch", ""));
+        NativeAccess.require();
+        try {
+            return new ReadinessDriver(EpollPoller.open(layout));
+        } catch (RuntimeException | LinkageError e) {
+            throw new IOException("the C library cannot be called: " + e, e);
+        }
+    }
+}

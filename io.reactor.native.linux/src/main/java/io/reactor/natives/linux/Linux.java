@@ -1,0 +1,105 @@
+package io.reactor.natives.linux;
+
+import io.reactor.natives.posix.CFunction;
+import io.reactor.natives.posix.PosixSystem;
+import io.reactor.natives.posix.Scratch;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** Linux's numbers and socket calls, the same on x86-64 and aarch64. */
+final class Linux implements PosixSystem {
+    static final Linux SYSTEM = new Linux();
+
+    static final int O_NONBLOCK = 0x800;
+    static final int O_CLOEXEC = 0x80000;
+    static final int SIOCOUTQ = 0x5411;
+    static final int SYS_EPOLL_PWAIT2 = 441;
+
+    static final int EPOLL_CTL_ADD = 1;
+    static final int EPOLLIN = 0x1;
+    static final int EPOLLPRI = 0x2;
+    static final int EPOLLOUT = 0x4;
+    static final int EPOLLERR = 0x8;
+    static final int EPOLLHUP = 0x10;
+    static final int EPOLLRDHUP = 0x2000;
+    static final int EPOLLET = 0x80000000;
+
+    static final int EPERM = 1;
+    static final int ENOSYS = 38;
+    static final int ENONET = 64;
+    static final int EPROTO = 71;
+    static final int ENOPROTOOPT = 92;
+    static final int ENETDOWN = 100;
+    static final int ENETUNREACH = 101;
+    static final int ECONNABORTED = 103;
+    static final int EHOSTDOWN = 112;
+    static final int EHOSTUNREACH = 113;
+
+    private static final CFunction SOCKET = new CFunction("socket");
+    private static final CFunction ACCEPT4 = new CFunction("accept4");
+    private static final CFunction IOCTL = new CFunction("ioctl");
+
+    private Linux() {}
+
+    @Override
+    public int value(Constant constant) {
+        return switch (constant) {
+            case AF_INET -> 2;
+            case AF_INET6 -> 10;
+            case SOCK_STREAM -> 1;
+            case SHUT_WR -> 1;
+            case SOL_SOCKET -> 1;
+            case SO_ERROR -> 4;
+            case SO_KEEPALIVE -> 9;
+            case SO_LINGER -> 13;
+            case SO_RCVBUF -> 8;
+            case SO_REUSEADDR -> 2;
+            case SO_SNDBUF -> 7;
+            case IPPROTO_TCP -> 6;
+            case TCP_NODELAY -> 1;
+            case IPPROTO_IPV6 -> 41;
+            case IPV6_V6ONLY -> 26;
+            case MSG_NOSIGNAL -> 0x4000;
+            case EAGAIN -> 11;
+            case EINTR -> 4;
+            case EINPROGRESS -> 115;
+            case ENOTCONN -> 107;
+        };
+    }
+
+    @Override
+    public int readFamily(MemorySegment socketAddress) {
+        return socketAddress.get(ValueLayout.JAVA_SHORT, 0);
+    }
+
+    @Override
+    public void writeFamily(MemorySegment socketAddress, int family, int addressBytes) {
+        socketAddress.set(ValueLayout.JAVA_SHORT, 0, (short) family);
+    }
+
+    @Override
+    public int socket(int family, int type) {
+        return SOCKET.call(family, type | O_NONBLOCK | O_CLOEXEC, 0, 0);
+    }
+
+    @Override
+    public int accept(int listener, long addressPointer, long lengthPointer) {
+        return ACCEPT4.call(listener, addressPointer, lengthPointer, O_NONBLOCK | O_CLOEXEC);
+    }
+
+    /** Linux hands a new connection's pending network error to accept; see accept(2). */
+    @Override
+    public boolean isLostConnection(int errno) {
+        return switch (errno) {
+            case ECONNABORTED, EPROTO, ENOPROTOOPT, ENONET, ENETDOWN, ENETUNREACH, EHOSTDOWN, EHOSTUNREACH -> true;
+            default -> false;
+        };
+    }
+
+    @Override
+    public int unacknowledgedBytes(int socket) {
+        MemorySegment count = Scratch.current().value;
+        int result = IOCTL.callVariadic(socket, SIOCOUTQ, count.address());
+        return result < 0 ? result : count.get(ValueLayout.JAVA_INT, 0);
+    }
+}
