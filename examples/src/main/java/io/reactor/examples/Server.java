@@ -1,0 +1,66 @@
+package io.reactor.examples;
+
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelPipeline;
+import io.reactor.channel.EventLoopGroup;
+import io.reactor.channel.ServerBootstrap;
+import io.reactor.channel.Transport;
+import java.net.InetSocketAddress;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options that all example servers take, and their life from binding to SIGTERM. */
+abstract class Server implements Callable<Integer> {
+    @Option(names = "--host", paramLabel = "H", description = "The address to bind (default: ${DEFAULT-VALUE}).")
+    String host = "127.0.0.1";
+
+    @Option(
+            names = "--port",
+            paramLabel = "P",
+            description = "The port, or 0 for any free one (default: ${DEFAULT-VALUE}).")
+    int port = 9000;
+
+    @Option(
+            names = "--transport",
+            paramLabel = "T",
+            description = "One of ${COMPLETION-CANDIDATES} (default: ${DEFAULT-VALUE}).")
+    Transport transport = Transport.AUTO;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "The number of event loops (default: ${DEFAULT-VALUE}).")
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Spec
+    @Nullable
+    CommandSpec command;
+
+    /** Returns what sets up each connection. */
+    abstract Consumer<ChannelPipeline> childPipeline();
+
+    @Override
+    public final Integer call() throws InterruptedException {
+        try (var loops =
+                EventLoopGroup.builder().threads(threads).transport(transport).build()) {
+            Channel listener = new ServerBootstrap(loops)
+                    .childPipeline(childPipeline())
+                    .bind(host, port)
+                    .await();
+            Runtime.getRuntime().addShutdownHook(new Thread(loops::close, "graceful-stop"));
+            System.out.printf(
+                    "%s listening on %s:%d using %s%n",
+                    Objects.requireNonNull(command).name(),
+                    host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host,
+                    ((InetSocketAddress) listener.localAddress()).getPort(),
+                    loops.transport());
+            listener.closeFuture().await();
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,11 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Example programs, on the public API with default settings. */
+@NullMarked
+module io.reactor.examples {
+    requires info.picocli;
+    requires io.reactor.codec;
+
+    opens io.reactor.examples to
+            info.picocli;
+}

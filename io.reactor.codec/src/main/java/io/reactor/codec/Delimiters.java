@@ -1,0 +1,105 @@
+package io.reactor.codec;
+
+import io.reactor.buffer.Buffer;
+import java.util.Arrays;
+
+/** Finds any of a few byte sequences. */
+final class Delimiters {
+    private static final long LOW_BITS = 0x0101010101010101L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    final byte[] written;
+
+    private final byte[][] all;
+    // Each delimiter's first byte, eight times over.
+    private final long[] firstBytes;
+
+    Delimiters(byte[]... delimiters) {
+        if (delimiters.length == 0) {
+            throw new IllegalArgumentException("At least one delimiter is needed");
+        }
+        all = new byte[delimiters.length][];
+        firstBytes = new long[all.length];
+        for (int i = 0; i < all.length; i++) {
+            all[i] = delimiters[i].clone();
+            if (all[i].length == 0) {
+                throw new IllegalArgumentException("A delimiter cannot be empty");
+            }
+            firstBytes[i] = Byte.toUnsignedLong(all[i][0]) * LOW_BITS;
+        }
+        written = all[0];
+    }
+
+    /** Returns the first index with a byte that starts a delimiter, or the end. One pass looks for all of them. */
+    int nextCandidate(Buffer in, int from, int end) {
+        int at = from;
+        for (; at <= end - Long.BYTES; at += Long.BYTES) {
+            long word = in.getLongLE(at);
+            long matches = 0;
+            for (long pattern : firstBytes) {
+                long difference = word ^ pattern;
+                matches |= (difference - LOW_BITS) & ~difference;
+            }
+            if ((matches & HIGH_BITS) != 0) {
+                return at + Long.numberOfTrailingZeros(matches & HIGH_BITS) / Byte.SIZE;
+            }
+        }
+        for (; at < end; at++) {
+            byte value = in.getByte(at);
+            for (long pattern : firstBytes) {
+                if (value == (byte) pattern) {
+                    return at;
+                }
+            }
+        }
+        return end;
+    }
+
+    /** Returns the length of the longest delimiter that stands whole at the index, or zero. */
+    int longestAt(Buffer in, int index) {
+        int longest = 0;
+        for (byte[] delimiter : all) {
+            if (delimiter.length > longest && matchedBytes(in, index, delimiter) == delimiter.length) {
+                longest = delimiter.length;
+            }
+        }
+        return longest;
+    }
+
+    /** Returns whether all the input from the index is the start of a longer delimiter. */
+    boolean mayGrowAt(Buffer in, int index) {
+        int available = in.writerIndex() - index;
+        for (byte[] delimiter : all) {
+            if (delimiter.length > available && matchedBytes(in, index, delimiter) == available) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether a delimiter would begin inside the body, once the written one follows it. */
+    boolean wouldSplit(Buffer body) {
+        int end = body.writerIndex();
+        for (int at = body.readerIndex(); (at = nextCandidate(body, at, end)) < end; at++) {
+            for (byte[] delimiter : all) {
+                int inside = matchedBytes(body, at, delimiter);
+                int after = Math.min(delimiter.length - inside, written.length);
+                if (inside == delimiter.length
+                        || (at + inside == end
+                                && Arrays.equals(delimiter, inside, inside + after, written, 0, after))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static int matchedBytes(Buffer in, int index, byte[] delimiter) {
+        int limit = Math.min(delimiter.length, in.writerIndex() - index);
+        int matched = 0;
+        while (matched < limit && in.getByte(index + matched) == delimiter[matched]) {
+            matched++;
+        }
+        return matched;
+    }
+}

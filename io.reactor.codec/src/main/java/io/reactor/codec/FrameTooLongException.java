@@ -1,0 +1,14 @@
+package io.reactor.codec;
+
+import java.io.Serial;
+
+/** A frame is longer than its limit. */
+public final class FrameTooLongException extends CodecException {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    /** Names the limit, and the length as far as it is known. */
+    public FrameTooLongException(String length, long limitBytes) {
+        super("A frame of " + length + " bytes is over the limit of " + limitBytes + " bytes");
+    }
+}

@@ -1,0 +1,146 @@
+package io.reactor.codec;
+
+import io.reactor.base.Promise;
+import io.reactor.buffer.Buffer;
+import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.ChannelHandlerContext;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CoderResult;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Codecs that read buffers as {@code String}s and write any {@code CharSequence} as a buffer. Bytes that are not valid in
+ * the charset, and characters that it cannot hold, are errors rather than question marks.
+ */
+public final class Strings {
+    private Strings() {}
+
+    /** Returns a codec to put after a framing codec: each buffer is one whole string, even an empty one. */
+    public static ChannelHandler frames(Charset charset) {
+        return new Frames(charset);
+    }
+
+    /** Returns a codec for unframed text. Strings come as they arrive, and a character split across reads is kept whole. */
+    public static ChannelHandler stream(Charset charset) {
+        return new Unframed(charset);
+    }
+
+    private static CodecException invalid(Charset charset, CharacterCodingException cause) {
+        return new CodecException("The text is not valid " + charset.name(), cause);
+    }
+
+    private static final class Frames extends ChannelHandler {
+        private final Charset charset;
+
+        Frames(Charset charset) {
+            this.charset = Objects.requireNonNull(charset, "charset");
+        }
+
+        @Override
+        public boolean isSharable() {
+            return true;
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext ctx, Object message) throws CodecException {
+            ctx.fireChannelRead(message instanceof Buffer frame ? decode(frame) : message);
+        }
+
+        @Override
+        public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
+                throws CodecException {
+            ctx.write(
+                    message instanceof CharSequence text ? ctx.allocator().copyOf(encode(text.toString())) : message,
+                    promise);
+        }
+
+        // String's own conversions are by far the fastest, but replace what they cannot convert. The strict ones run
+        // only when the result shows that this may have happened.
+
+        private String decode(Buffer frame) throws CodecException {
+            try (frame) {
+                String text = frame.toString(charset);
+                if (text.indexOf('\uFFFD') >= 0) {
+                    charset.newDecoder().decode(ByteBuffer.wrap(frame.toByteArray()));
+                }
+                return text;
+            } catch (CharacterCodingException e) {
+                throw invalid(charset, e);
+            }
+        }
+
+        private byte[] encode(String text) throws CodecException {
+            byte[] bytes = text.getBytes(charset);
+            try {
+                if (!new String(bytes, charset).equals(text)) {
+                    charset.newEncoder().encode(CharBuffer.wrap(text));
+                }
+                return bytes;
+            } catch (CharacterCodingException e) {
+                throw invalid(charset, e);
+            }
+        }
+    }
+
+    private static final class Unframed extends Decoder {
+        private static final int MAX_BYTES_PER_STRING = 64 << 10;
+
+        // Both last as long as the stream, so that a byte order mark or a shift state does too.
+        private final CharsetDecoder decoder;
+        private final CharsetEncoder encoder;
+
+        Unframed(Charset charset) {
+            decoder = charset.newDecoder();
+            encoder = charset.newEncoder();
+        }
+
+        @Override
+        protected @Nullable Object decode(ChannelHandlerContext ctx, Buffer in) throws CodecException {
+            var bytes = new byte[Math.min(in.readableBytes(), MAX_BYTES_PER_STRING)];
+            in.getBytes(in.readerIndex(), bytes, 0, bytes.length);
+            ByteBuffer source = ByteBuffer.wrap(bytes);
+            CharBuffer text = CharBuffer.allocate((int) Math.ceil(bytes.length * (double) decoder.maxCharsPerByte()));
+            CoderResult result = decoder.decode(source, text, false);
+            in.skipBytes(source.position());
+            // The text before a fault goes first; the next call meets the fault again.
+            if (text.position() > 0) {
+                return text.flip().toString();
+            }
+            check(result);
+            return null;
+        }
+
+        @Override
+        public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
+                throws CodecException {
+            ctx.write(message instanceof CharSequence text ? encode(ctx, text) : message, promise);
+        }
+
+        private Buffer encode(ChannelHandlerContext ctx, CharSequence text) throws CodecException {
+            CharBuffer source = CharBuffer.wrap(text.toString().toCharArray());
+            ByteBuffer bytes = ByteBuffer.allocate((int) Math.ceil(text.length() * (double) encoder.maxBytesPerChar()));
+            check(encoder.encode(source, bytes, false));
+            if (source.hasRemaining()) {
+                check(CoderResult.malformedForLength(source.remaining()));
+            }
+            return ctx.allocator().allocate(bytes.position()).writeBytes(bytes.flip());
+        }
+
+        private void check(CoderResult result) throws CodecException {
+            try {
+                if (result.isError()) {
+                    result.throwException();
+                }
+            } catch (CharacterCodingException e) {
+                throw invalid(decoder.charset(), e);
+            }
+        }
+    }
+}
