@@ -36,7 +36,8 @@ public abstract class ChannelHandler {
 
     /**
      * Returns whether this instance may be added more than once. By default that is so if its classes declare no
-     * instance fields. Override it for a handler whose fields are safe to share between channels and threads.
+     * instance fields but final ones of type {@code Class}. Override it for a handler whose fields are safe to share
+     * between channels and threads.
      */
     public boolean isSharable() {
         return HandlerTraits.of(this).isStateless();

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A handler's place in a pipeline. The {@code fire} methods pass an event, and the ownership of its message, to the next
- * handler. All methods are callable from any thread unless they say otherwise, and go on working after removal.
+ * handler. All methods are callable from any thread unless they say otherwise, and go on working after removal:
+ * the context then stands just after the handler that came before it, or that handler's replacement.
  */
 public interface ChannelHandlerContext extends ChannelOperations {
     /** Returns the channel. */

@@ -219,7 +219,7 @@ final class DefaultPipeline implements ChannelPipeline {
         edit.after.next = added != null ? added : following;
         following.previous = added != null ? added : edit.after;
         if (removed != null) {
-            removed.markRemoved();
+            removed.markRemoved(added);
         }
         if (added != null) {
             added.previous = edit.after;
@@ -243,7 +243,8 @@ final class DefaultPipeline implements ChannelPipeline {
 
     private String generateName(ChannelHandler handler) {
         String type = handler.getClass().getSimpleName();
-        return (type.isEmpty() ? "handler" : type) + "#" + generatedNames++;
+        String name = (type.isEmpty() ? "handler" : type) + "#" + generatedNames++;
+        return get(name) == null ? name : generateName(handler);
     }
 
     private int positionOf(String name) {

@@ -36,6 +36,7 @@ final class HandlerContext implements CodecContext {
     private final String name;
     // Zero once removed.
     private int mask;
+    private @Nullable HandlerContext replacement;
     private long heldWriteBytes;
     private long pinnedInputBytes;
 
@@ -263,8 +264,9 @@ final class HandlerContext implements CodecContext {
 
     // For the pipeline
 
-    void markRemoved() {
+    void markRemoved(@Nullable HandlerContext replacement) {
         mask = 0;
+        this.replacement = replacement;
     }
 
     boolean readsMessages() {
@@ -278,7 +280,11 @@ final class HandlerContext implements CodecContext {
     /** Returns whether this is where messages end up. A decoder is not, even if no handler follows it. */
     boolean isLastReader() {
         HandlerContext tail = channel.pipeline.tail;
-        return this == tail || (!holdsInput() && nextFor(READ) == tail);
+        HandlerContext last = tail.previous;
+        while (last != channel.pipeline.head && !last.readsMessages()) {
+            last = last.previous;
+        }
+        return this == (last.readsMessages() && !last.holdsInput() ? last : tail);
     }
 
     void invoke(Event event) {
@@ -316,7 +322,8 @@ final class HandlerContext implements CodecContext {
         channel.onLoop(promise, () -> {
             boolean outermost = !channel.output.isInCall();
             channel.output.call(() -> {
-                if (flushFirst && outermost) {
+                // An operation that began further up may have written on its way here.
+                if (flushFirst && (outermost || previousFor(OTHER).holdsOutput())) {
                     passFlush();
                 }
                 HandlerContext target = previousFor(OTHER);
@@ -330,11 +337,7 @@ final class HandlerContext implements CodecContext {
     }
 
     private HandlerContext nextFor(int kind) {
-        HandlerContext context = this;
-        // From a removed handler, input goes to whatever now follows the place where it stood.
-        while (context.mask == 0) {
-            context = context.previous;
-        }
+        HandlerContext context = mask != 0 ? this : livePredecessor();
         do {
             context = context.next;
         } while ((context.mask & kind) == 0);
@@ -342,11 +345,24 @@ final class HandlerContext implements CodecContext {
     }
 
     private HandlerContext previousFor(int kind) {
-        HandlerContext context = this;
-        do {
+        HandlerContext context = mask != 0 ? previous : livePredecessor();
+        while ((context.mask & kind) == 0) {
             context = context.previous;
-        } while ((context.mask & kind) == 0);
+        }
         return context;
+    }
+
+    /** A removed handler acts as if it stood just after this one. */
+    private HandlerContext livePredecessor() {
+        HandlerContext context = previous;
+        while (context.mask == 0) {
+            context = context.replacement != null ? context.replacement : context.previous;
+        }
+        return context;
+    }
+
+    private boolean holdsOutput() {
+        return (mask & FLUSH) != 0 && this != channel.pipeline.head;
     }
 
     /** A call on one handler. */

@@ -4,7 +4,6 @@ import io.reactor.base.Promise;
 import io.reactor.base.internal.Handles;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
-import io.reactor.channel.TypedHandler;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
@@ -65,15 +64,20 @@ public record HandlerTraits(int mask, boolean isStateless) {
 
     private static boolean declaresNoState(Class<?> type) {
         for (Class<?> level = type;
-                level != ChannelHandler.class && level != TypedHandler.class;
+                level != ChannelHandler.class;
                 level = Objects.requireNonNull(level.getSuperclass())) {
             for (Field field : level.getDeclaredFields()) {
-                // Synthetic fields are what an inner class captured, which its author shares knowingly.
-                if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+                if (isState(field)) {
                     return false;
                 }
             }
         }
         return true;
+    }
+
+    /** Synthetic fields are what an inner class captured, which its author shares knowingly. */
+    private static boolean isState(Field field) {
+        boolean namesAType = Modifier.isFinal(field.getModifiers()) && field.getType() == Class.class;
+        return !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic() && !namesAType;
     }
 }

@@ -9,9 +9,12 @@ import io.reactor.channel.spi.Endpoint;
 
 /** A loop with no thread and no clock of its own: a test turns it, and tells it the time. */
 public final class ManualLoop extends ChannelLoop {
-    private static final int MAX_TURNS = 1000;
+    // The loop reads the clock in each turn and after every few tasks, which measures work better than turns do:
+    // an endless task makes a few huge turns, and a sound chain of writes many small ones.
+    private static final int MAX_CLOCK_READS = 1 << 20;
 
     private long nowNanos;
+    private long clockReads;
 
     public ManualLoop(Driver driver, BufferAllocator allocator) {
         super(driver, Transport.NIO, "an embedded loop does no I/O", allocator, 50, false);
@@ -28,15 +31,16 @@ public final class ManualLoop extends ChannelLoop {
 
     @Override
     public long nowNanos() {
+        clockReads++;
         return nowNanos;
     }
 
     public void runUntilIdle() {
         adoptCurrentThread();
-        for (int turns = 0; hasWork() || timers().nextDeadlineNanos() <= nowNanos; turns++) {
-            if (turns == MAX_TURNS) {
-                throw new IllegalStateException(
-                        "Still busy after " + MAX_TURNS + " turns: a task keeps resubmitting itself");
+        clockReads = 0;
+        while (hasWork() || timers().nextDeadlineNanos() <= nowNanos) {
+            if (clockReads > MAX_CLOCK_READS) {
+                throw new IllegalStateException("The loop never goes idle: a task or write keeps resubmitting itself");
             }
             turn(false);
         }
