@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If decoding throws, the stream cannot be trusted any more: the error goes to the next handlers, which may still
  * write a reply, and the channel then closes. When the decoder is removed, the bytes that it has not read go to the next
- * handler. Messages that are not buffers pass through.
+ * handler, even during a pause. Messages that are not buffers pass through.
  */
 public abstract class Decoder extends ChannelHandler {
     private static final int MAX_MESSAGES_WITHOUT_READING = 64;
@@ -107,7 +107,9 @@ public abstract class Decoder extends ChannelHandler {
         } catch (Throwable e) {
             finished = true;
             ctx.fireExceptionCaught(e);
-            ctx.channel().close();
+            if (ctx.channel().isOpen()) {
+                ctx.channel().close();
+            }
         } finally {
             running = false;
         }
@@ -116,6 +118,9 @@ public abstract class Decoder extends ChannelHandler {
         }
         if (removed) {
             handOnLeftovers(ctx);
+        } else if (finished) {
+            ((CodecContext) ctx).setPinnedInputBytes(0);
+            passEndOnIfDue(ctx);
         } else {
             ((CodecContext) ctx).setPinnedInputBytes(input.shrink(ctx.allocator()));
         }
@@ -132,12 +137,9 @@ public abstract class Decoder extends ChannelHandler {
                 ctx.fireChannelRead(message);
             }
         }
-        if (needsMore && inputEnded && !endPassedOn && mayGoOn(ctx)) {
+        if (needsMore && inputEnded && mayGoOn(ctx)) {
             input.append(Buffer.wrap(new byte[0]), ctx.allocator());
-            if (decodeGathered(ctx, true)) {
-                finished = true;
-                passEndOn(ctx);
-            }
+            finished = decodeGathered(ctx, true);
         }
     }
 
@@ -151,7 +153,10 @@ public abstract class Decoder extends ChannelHandler {
                 return true;
             }
             Object message = last ? decodeLast(ctx, in) : decode(ctx, in);
-            boolean read = in.readableBytes() != before;
+            if (message == in || in.isReleased()) {
+                throw misuse(message, "returned or released its input. Return a slice of it.");
+            }
+            boolean read = in.readableBytes() < before;
             if (message == null) {
                 if (!read) {
                     return true;
@@ -159,20 +164,17 @@ public abstract class Decoder extends ChannelHandler {
                 continue;
             }
             withoutReading = read ? 0 : withoutReading + 1;
-            if (withoutReading > MAX_MESSAGES_WITHOUT_READING || message == in) {
-                throw misuse(message, in);
+            if (withoutReading > MAX_MESSAGES_WITHOUT_READING) {
+                throw misuse(message, "keeps returning messages without reading its input");
             }
             ctx.fireChannelRead(message);
         }
         return false;
     }
 
-    private IllegalStateException misuse(Object message, Buffer in) {
-        if (message == in) {
-            return new IllegalStateException(getClass().getName() + " returned its input. Return a slice of it.");
-        }
+    private IllegalStateException misuse(@Nullable Object message, String fault) {
         Ownership.discard(message);
-        return new IllegalStateException(getClass().getName() + " keeps returning messages without reading its input");
+        return new IllegalStateException(getClass().getName() + " " + fault);
     }
 
     private boolean mayGoOn(ChannelHandlerContext ctx) {
@@ -183,9 +185,11 @@ public abstract class Decoder extends ChannelHandler {
         return waiting != null && !waiting.isEmpty();
     }
 
-    private void passEndOn(ChannelHandlerContext ctx) {
-        endPassedOn = true;
-        ctx.fireChannelInputEnded();
+    private void passEndOnIfDue(ChannelHandlerContext ctx) {
+        if (inputEnded && !endPassedOn && ctx.channel().isOpen()) {
+            endPassedOn = true;
+            ctx.fireChannelInputEnded();
+        }
     }
 
     private void handOnLeftovers(ChannelHandlerContext ctx) {
@@ -196,9 +200,7 @@ public abstract class Decoder extends ChannelHandler {
         while (hasWaiting()) {
             ctx.fireChannelRead(Objects.requireNonNull(waiting).removeFirst());
         }
-        if (inputEnded && !endPassedOn && ctx.channel().isOpen()) {
-            passEndOn(ctx);
-        }
+        passEndOnIfDue(ctx);
         releaseState();
     }
 

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Frames that end in a delimiter. Reading gives one buffer for each frame, without its delimiter; where several match,
- * the earliest wins, and then the longest. Input that ends in mid-frame is an error.
+ * the earliest wins, and then the longest. Input that ends in mid-frame is an error. A frame does not wait to see
+ * whether its delimiter grows, as CR may into CRLF; if the codec is removed just then, the delimiter is handed on too.
  *
  * <p>Writing a buffer appends the first delimiter. A buffer that would be read back as anything but that one frame is
  * refused, so that text from a user cannot smuggle in a second frame.
@@ -69,7 +70,7 @@ public final class DelimitedFrames extends Decoder {
         int length = body.readableBytes();
         if (delimiters.wouldSplit(body)) {
             body.release();
-            throw new CodecException("A frame to be written contains a delimiter, or ends in part of one");
+            throw new CodecException("A frame to be written contains a delimiter, or starts or ends with part of one");
         }
         boolean copied = Framing.isCopied(body);
         if (!copied) {

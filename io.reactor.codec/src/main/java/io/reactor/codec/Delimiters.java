@@ -77,21 +77,36 @@ final class Delimiters {
         return false;
     }
 
-    /** Returns whether a delimiter would begin inside the body, once the written one follows it. */
+    /**
+     * Returns whether, between two written delimiters, the body could start a delimiter or make the first one longer.
+     */
     boolean wouldSplit(Buffer body) {
+        for (byte[] delimiter : all) {
+            if (Arrays.mismatch(delimiter, written) == written.length
+                    && couldContinue(body, body.readerIndex(), delimiter, written.length)) {
+                return true;
+            }
+        }
         int end = body.writerIndex();
         for (int at = body.readerIndex(); (at = nextCandidate(body, at, end)) < end; at++) {
             for (byte[] delimiter : all) {
-                int inside = matchedBytes(body, at, delimiter);
-                int after = Math.min(delimiter.length - inside, written.length);
-                if (inside == delimiter.length
-                        || (at + inside == end
-                                && Arrays.equals(delimiter, inside, inside + after, written, 0, after))) {
+                if (couldContinue(body, at, delimiter, 0)) {
                     return true;
                 }
             }
         }
         return false;
+    }
+
+    /** Returns whether the rest of the body, and then the written delimiter, agree with the rest of this delimiter. */
+    private boolean couldContinue(Buffer body, int index, byte[] delimiter, int from) {
+        int inside = body.writerIndex() - index;
+        for (int i = 0; i < delimiter.length - from && i - inside < written.length; i++) {
+            if (delimiter[from + i] != (i < inside ? body.getByte(index + i) : written[i - inside])) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static int matchedBytes(Buffer in, int index, byte[] delimiter) {

@@ -12,6 +12,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -95,10 +96,13 @@ public final class Strings {
         // Both last as long as the stream, so that a byte order mark or a shift state does too.
         private final CharsetDecoder decoder;
         private final CharsetEncoder encoder;
+        // Tries text first, because a refused write would leave the encoder in a state that the peer never saw.
+        private final @Nullable CharsetEncoder trial;
 
         Unframed(Charset charset) {
             decoder = charset.newDecoder();
             encoder = charset.newEncoder();
+            trial = charset.equals(StandardCharsets.UTF_8) ? null : charset.newEncoder();
         }
 
         @Override
@@ -126,6 +130,9 @@ public final class Strings {
         private Buffer encode(ChannelHandlerContext ctx, CharSequence text) throws CodecException {
             CharBuffer source = CharBuffer.wrap(text.toString().toCharArray());
             ByteBuffer bytes = ByteBuffer.allocate((int) Math.ceil(text.length() * (double) encoder.maxBytesPerChar()));
+            if (trial != null) {
+                check(trial.reset().encode(source.duplicate(), bytes.duplicate(), true));
+            }
             check(encoder.encode(source, bytes, false));
             if (source.hasRemaining()) {
                 check(CoderResult.malformedForLength(source.remaining()));
