@@ -21,17 +21,33 @@ public final class Attributes {
 
     /** Sets the value, and returns the one it replaced. */
     public <T> @Nullable T set(AttributeKey<T> key, T value) {
-        return (T) values.put(key, value);
+        synchronized (values) {
+            return (T) values.put(key, value);
+        }
     }
 
     /** Returns the value, first making it if there is none. The supplier runs at most once for all racing callers. */
     public <T> T computeIfAbsent(AttributeKey<T> key, Supplier<? extends T> supplier) {
-        return (T) values.computeIfAbsent(key, _ -> Objects.requireNonNull(supplier.get(), "value"));
+        T value = get(key);
+        if (value != null) {
+            return value;
+        }
+        // Not the map's own method, which fails at random when the supplier sets another attribute.
+        synchronized (values) {
+            value = get(key);
+            if (value == null) {
+                value = Objects.requireNonNull(supplier.get(), "value");
+                values.put(key, value);
+            }
+            return value;
+        }
     }
 
     /** Removes the value and returns it. */
     public <T> @Nullable T remove(AttributeKey<T> key) {
-        return (T) values.remove(key);
+        synchronized (values) {
+            return (T) values.remove(key);
+        }
     }
 
     @Override

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A fixed set of serial executors. Each submitted task goes to the {@linkplain #next() next} one. Safe to use from any
  * thread. Methods that wait throw {@link IllegalStateException} on the group's own threads and on event loops.
+ * Cancelling the future of a submitted or scheduled task never interrupts it.
  */
 public interface EventExecutorGroup extends ScheduledExecutorService {
     /** Starts one executor for each processor, on threads named {@code reactor-executor-G-N}. */
@@ -45,7 +46,8 @@ public interface EventExecutorGroup extends ScheduledExecutorService {
     /**
      * Begins to shut down, and returns {@link #terminationFuture()}. Tasks from other threads are rejected from now on,
      * and every task that was accepted still runs. Until the deadline, an executor also takes follow-up tasks from its
-     * own thread. It ends as soon as it has nothing left to do; timers that are still pending then are cancelled.
+     * own thread. It ends as soon as it has nothing left to do; timers that are not due by then are cancelled.
+     * Periodic tasks are not repeated.
      */
     Future<?> shutdownGracefully(Duration deadline);
 
@@ -58,7 +60,8 @@ public interface EventExecutorGroup extends ScheduledExecutorService {
 
     /**
      * Shuts down with no deadline, interrupts the threads and cancels the futures of tasks that have not begun. Tasks
-     * that were accepted by {@code execute} have no future to cancel and still run, so the list is always empty.
+     * that were accepted by {@code execute} have no future to cancel and still run, interrupted, so the list is
+     * always empty.
      */
     @Override
     List<Runnable> shutdownNow();

@@ -1,6 +1,7 @@
 package io.reactor.base;
 
 import io.reactor.base.internal.DefaultPromise;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +24,17 @@ public interface Promise<V extends @Nullable Object> extends Future<V> {
     /** Fails with the cause. Returns false, and changes nothing, if the promise was already done. */
     boolean tryFailure(Throwable cause);
 
-    /** Completes this promise as the stage does. */
+    /** Completes this promise as the stage does: with its value, its failure or its cancellation. */
     default Promise<V> completeWith(CompletionStage<? extends V> stage) {
         stage.whenComplete((value, failure) -> {
             if (failure == null) {
                 trySuccess(value);
             } else {
                 Throwable wrapped = failure instanceof CompletionException ? failure.getCause() : null;
-                tryFailure(wrapped == null ? failure : wrapped);
+                Throwable cause = wrapped == null ? failure : wrapped;
+                if (!(cause instanceof CancellationException && cancel(false))) {
+                    tryFailure(cause);
+                }
             }
         });
         return this;

@@ -20,6 +20,15 @@ public final class ExecutorThread extends Thread {
         setDaemon(false);
     }
 
+    @Override
+    public void run() {
+        try {
+            super.run();
+        } finally {
+            slots.clear();
+        }
+    }
+
     /** Names its threads {@code name-N}. */
     public static ThreadFactory factory(String name) {
         Objects.requireNonNull(name, "name");

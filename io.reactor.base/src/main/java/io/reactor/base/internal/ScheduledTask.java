@@ -97,6 +97,8 @@ final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> 
             V result = task.call();
             if (periodNanos == 0) {
                 trySuccess(result);
+            } else if (executor.isShutdown()) {
+                cancel(false);
             } else if (periodNanos > 0) {
                 arm(Nanos.after(timer.deadlineNanos, periodNanos));
             } else {

@@ -27,6 +27,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     private volatile boolean shutdown;
     private volatile boolean halted;
     private volatile long shutdownDeadlineNanos = Nanos.FOREVER;
+    private boolean ownsThread;
     private boolean closing;
     private boolean aborting;
     private long turnStartNanos;
@@ -190,7 +191,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
             aborting = true;
             abortAll();
         }
-        return !hasOpenChannels() && (aborting || !hasWork());
+        return !hasOpenChannels() && (aborting || (!hasWork() && timers.nextDeadlineNanos() > nowNanos()));
     }
 
     protected final void terminate() {
@@ -203,12 +204,13 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
             }
             finishTurn();
             for (Timer timer; (timer = timers.pollExpired(Nanos.FOREVER)) != null; ) {
-                timer.abandon();
+                runLogged(Job.of(timer::abandon));
             }
             releaseResources();
         } finally {
             ThreadSlots slots = ThreadSlots.currentIfAny();
             if (slots != null && slots.executor == this) {
+                Thread.interrupted();
                 slots.executor = null;
                 slots.clear();
             }
@@ -217,6 +219,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     }
 
     protected final void runLogged(Job job) {
+        resetInterrupt();
         try {
             job.run();
         } catch (Throwable e) {
@@ -225,8 +228,12 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     }
 
     final void start(ThreadFactory factory) {
-        thread = Objects.requireNonNull(factory.newThread(this::run), "The thread factory gave no thread");
-        thread.start();
+        Thread created = Objects.requireNonNull(factory.newThread(this::run), "The thread factory gave no thread");
+        if (created.getState() != Thread.State.NEW) {
+            throw new IllegalThreadStateException("The thread factory must not start its threads: " + created);
+        }
+        thread = created;
+        created.start();
     }
 
     final void halt() {
@@ -252,6 +259,11 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     }
 
     private void run() {
+        if (!inEventLoop()) {
+            // The factory started this thread itself, and start refuses it.
+            return;
+        }
+        ownsThread = true;
         ThreadSlots.current().executor = this;
         boolean failedBefore = false;
         while (true) {
@@ -270,6 +282,16 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
             }
         }
         terminate();
+    }
+
+    /** One task's interrupt must not hit the next, while that of a halt must hit them all. */
+    private void resetInterrupt() {
+        if (ownsThread) {
+            Thread.interrupted();
+            if (halted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     private void waitForWork(boolean mayWait) {
@@ -292,6 +314,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     private long runTimers(long startNanos, long budgetNanos) {
         int count = 0;
         for (Timer timer; (timer = timers.pollExpired(startNanos)) != null; ) {
+            resetInterrupt();
             try {
                 timer.expire();
             } catch (Throwable e) {

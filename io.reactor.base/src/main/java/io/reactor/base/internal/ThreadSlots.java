@@ -8,6 +8,7 @@ import org.slf4j.LoggerFactory;
 /** One thread's {@link FastThreadLocal} values, and the executor that it runs, if any. */
 final class ThreadSlots {
     private static final Logger LOG = LoggerFactory.getLogger(ThreadSlots.class);
+    private static final int MAX_CLEARING_PASSES = 4;
     private static final ThreadLocal<@Nullable Anchor> FOREIGN = new ThreadLocal<>();
 
     @Nullable
@@ -63,7 +64,14 @@ final class ThreadSlots {
         }
     }
 
+    /** A hook may set further values, so this goes round again, though not for ever. */
     void clear() {
+        for (int pass = 0; pass < MAX_CLEARING_PASSES; pass++) {
+            clearOnce();
+        }
+    }
+
+    private void clearOnce() {
         for (int index = 0; index < values.length; index++) {
             FastThreadLocal<?> owner = owners[index];
             Object value = values[index];
@@ -73,7 +81,7 @@ final class ThreadSlots {
                 if (owner != null && value != null) {
                     owner.removed(value);
                 }
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 LOG.warn("The removal hook of a thread-local value failed", e);
             }
         }
