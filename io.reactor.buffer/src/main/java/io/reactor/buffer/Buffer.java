@@ -65,7 +65,10 @@ public abstract sealed class Buffer extends ReferenceCounted permits IndexedBuff
     /** Returns where the next write begins. */
     public abstract int writerIndex();
 
-    /** Moves the writer index back, no further than the reader index. Only writing moves it forward. */
+    /**
+     * Moves the writer index back, no further than the reader index. Only writing moves it forward, and what that
+     * overwrites changes in all views, as with a {@code set}.
+     */
     public abstract Buffer writerIndex(int index);
 
     /** Returns the number of bytes between the indices. */
@@ -170,6 +173,16 @@ public abstract sealed class Buffer extends ReferenceCounted permits IndexedBuff
         return Short.toUnsignedInt(readShort());
     }
 
+    /** Returns the little-endian unsigned short at the index. */
+    public final int getUnsignedShortLE(int index) {
+        return Short.toUnsignedInt(getShortLE(index));
+    }
+
+    /** Reads a little-endian unsigned short. */
+    public final int readUnsignedShortLE() {
+        return Short.toUnsignedInt(readShortLE());
+    }
+
     /** Returns the int at the index. */
     public abstract int getInt(int index);
 
@@ -210,6 +223,16 @@ public abstract sealed class Buffer extends ReferenceCounted permits IndexedBuff
     /** Reads an unsigned int. */
     public final long readUnsignedInt() {
         return Integer.toUnsignedLong(readInt());
+    }
+
+    /** Returns the little-endian unsigned int at the index. */
+    public final long getUnsignedIntLE(int index) {
+        return Integer.toUnsignedLong(getIntLE(index));
+    }
+
+    /** Reads a little-endian unsigned int. */
+    public final long readUnsignedIntLE() {
+        return Integer.toUnsignedLong(readIntLE());
     }
 
     /** Returns the long at the index. */

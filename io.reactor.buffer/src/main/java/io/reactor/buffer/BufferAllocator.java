@@ -50,11 +50,15 @@ public sealed interface BufferAllocator extends AutoCloseable permits BlockAlloc
     /** Returns current figures. They are approximate while other threads allocate. */
     Stats stats();
 
-    /** Hands idle memory back now, rather than after a few seconds. Other threads empty their caches soon after. */
+    /**
+     * Hands idle memory back now, rather than after a few seconds. Other threads empty their caches soon after. An idle
+     * pool keeps at most 4 MiB, or an eighth of its limit if that is less.
+     */
     void trim();
 
     /**
-     * Refuses further allocation and frees the memory. Buffers that are still live stay usable until released.
+     * Refuses further allocation and frees the memory. Buffers that are still live stay usable until released, but
+     * cannot grow.
      *
      * @throws IllegalStateException under {@link LeakCheck#EXACT}, naming where each unreleased buffer was allocated
      */

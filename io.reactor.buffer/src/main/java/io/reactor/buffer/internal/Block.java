@@ -22,8 +22,8 @@ final class Block {
     // Starts anywhere, so that leaked blocks, which are used once, are sampled as often as reused ones.
     int uses = ThreadLocalRandom.current().nextInt();
 
-    // Guarded by the slab's size class.
-    boolean isInSlab;
+    // Back with its slab or unpooled allocator. Guarded by the slab's size class, or else by this block.
+    boolean isReturned;
 
     private final boolean wrapped;
     private final LeakTracker.@Nullable Allocation tracked;
@@ -67,6 +67,11 @@ final class Block {
         return (long) REFERENCES.getAcquire(this) == count;
     }
 
+    /** Begins a new use, whatever count the last one left behind. */
+    void resetCount() {
+        references = 1;
+    }
+
     void retain(int count) {
         var _ = (long) REFERENCES.getAndAdd(this, (long) count);
     }
@@ -79,7 +84,6 @@ final class Block {
     }
 
     private void free() {
-        references = 1;
         if (tracked != null) {
             try {
                 tracked.released();

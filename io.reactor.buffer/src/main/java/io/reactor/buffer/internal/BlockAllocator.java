@@ -29,7 +29,7 @@ public abstract sealed class BlockAllocator implements BufferAllocator permits P
         return Math.max(Runtime.getRuntime().maxMemory(), 128L << 20);
     }
 
-    /** Returns a block of at least this size, with a count of one. */
+    /** Returns a block of at least this size. */
     abstract Block take(int bytes);
 
     abstract void recycle(Block block);
@@ -93,6 +93,7 @@ public abstract sealed class BlockAllocator implements BufferAllocator permits P
             throw new IllegalStateException("The allocator is closed");
         }
         Block block = take(bytes);
+        block.resetCount();
         return (++block.uses & sampleMask) == 0 && leaks != null ? leaks.track(block) : block;
     }
 }

@@ -71,8 +71,7 @@ public final class CompositeBuffer extends IndexedBuffer {
     public Buffer compact() {
         int length = readableBytes();
         if (capacity > 0) {
-            var joined = allocator().allocate(capacity, capacity);
-            Runs.copy(this, reader, joined, 0, length);
+            ContiguousBuffer joined = copyInto(allocator().allocate(capacity, capacity));
             releaseParts();
             parts = new ContiguousBuffer[] {joined};
             starts = startsOf(parts);
@@ -222,7 +221,7 @@ public final class CompositeBuffer extends IndexedBuffer {
 
     private void releaseParts() {
         for (ContiguousBuffer part : parts) {
-            part.release();
+            part.close();
         }
     }
 }

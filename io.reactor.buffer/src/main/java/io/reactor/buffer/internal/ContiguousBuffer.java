@@ -150,7 +150,12 @@ public final class ContiguousBuffer extends IndexedBuffer {
 
     @Override
     int runAt(int index) {
-        return capacity - index;
+        int run = capacity - index;
+        if (run <= 0) {
+            // Only after a racing release, and a loop over runs would never end.
+            throw outOfRange("reach index " + index);
+        }
+        return run;
     }
 
     @Override
@@ -170,8 +175,8 @@ public final class ContiguousBuffer extends IndexedBuffer {
 
     @Override
     void grow(int minCapacity) {
-        // Half as much again keeps appending linear, and is the next size class.
-        int wanted = (int) Math.clamp(capacity + capacity / 2L, minCapacity, (long) maxCapacity);
+        // A third more keeps appending linear, and never skips a size class.
+        int wanted = (int) Math.clamp(capacity + capacity / 3L, minCapacity, (long) maxCapacity);
         moveTo(block.allocator.allocateBlock(wanted), 0, writer);
         capacity = Math.min(block.size, maxCapacity);
     }

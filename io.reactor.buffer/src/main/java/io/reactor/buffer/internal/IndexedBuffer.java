@@ -318,15 +318,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     @Override
     public final Buffer copy() {
         int length = readableBytes();
-        var copy = (IndexedBuffer) allocator().allocate(length);
-        try {
-            Runs.copy(this, reader, copy, 0, length);
-        } catch (RuntimeException closedByItsOwner) {
-            copy.release();
-            throw closedByItsOwner;
-        }
-        copy.writer = length;
-        return copy;
+        return copyInto(allocator().allocate(length, MAX_CAPACITY));
     }
 
     @Override
@@ -352,9 +344,13 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
         while (done < total) {
             int index = writer;
             int length = Math.min(total - done, runAt(index));
+            MemorySegment lent = segmentAt(index);
             // Pooled memory still holds what its last user wrote.
             int used = lend(runSlice(index, length).fill((byte) 0), callback);
             checkLive();
+            if (writer != index || !segmentAt(index).equals(lent)) {
+                throw new IllegalStateException("The callback must write to its view, not change the buffer");
+            }
             writer = index + used;
             done += used;
             if (used < length) {
@@ -369,6 +365,19 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
         return isReleased()
                 ? "Buffer[released]"
                 : "Buffer[readerIndex=" + reader + ", writerIndex=" + writer + ", capacity=" + capacity + "]";
+    }
+
+    /** Fills a new buffer with the readable bytes, or else releases it. */
+    final ContiguousBuffer copyInto(ContiguousBuffer empty) {
+        int length = writer - reader;
+        try {
+            Runs.copy(this, reader, empty, 0, length);
+        } catch (RuntimeException closedByItsOwner) {
+            empty.release();
+            throw closedByItsOwner;
+        }
+        empty.writer = length;
+        return empty;
     }
 
     final void clearIndices() {
@@ -436,7 +445,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
         grow(writer + bytes);
     }
 
-    private IndexOutOfBoundsException outOfRange(String attempt) {
+    final IndexOutOfBoundsException outOfRange(String attempt) {
         checkLive();
         return new IndexOutOfBoundsException("Cannot " + attempt + ": " + this);
     }

@@ -1,6 +1,7 @@
 package io.reactor.buffer.internal;
 
 import io.reactor.base.internal.FastThreadLocal;
+import io.reactor.base.internal.Job;
 import io.reactor.base.internal.SerialExecutor;
 import io.reactor.buffer.BufferAllocator;
 import io.reactor.buffer.MemoryLimitException;
@@ -57,7 +58,7 @@ public final class PooledAllocator extends BlockAllocator {
         int index = SizeClass.indexFor(bytes);
         ThreadCache local = cache.getOnExecutor();
         Block cached = local == null ? null : local.poll(index);
-        return cached != null ? cached : takeShared(classes[index], local, bytes);
+        return cached != null ? cached : takeShared(classes[index], local);
     }
 
     @Override
@@ -73,7 +74,7 @@ public final class PooledAllocator extends BlockAllocator {
         return chunks.carvedBytes();
     }
 
-    private Block takeShared(SizeClass sizeClass, @Nullable ThreadCache local, int bytes) {
+    private Block takeShared(SizeClass sizeClass, @Nullable ThreadCache local) {
         Block block = sizeClass.take();
         if (block == null) {
             gatherIdleMemory();
@@ -83,7 +84,7 @@ public final class PooledAllocator extends BlockAllocator {
             signalPressure();
         }
         if (block == null) {
-            throw new MemoryLimitException(bytes, stats());
+            throw new MemoryLimitException(sizeClass.blockBytes, stats());
         }
         if (local != null) {
             local.refill(sizeClass);
@@ -123,8 +124,13 @@ public final class PooledAllocator extends BlockAllocator {
     }
 
     private ThreadCache newCache() {
-        var created = new ThreadCache(Objects.requireNonNull(SerialExecutor.current()), classes, limitBytes);
+        SerialExecutor owner = Objects.requireNonNull(SerialExecutor.current());
+        var created = new ThreadCache(owner, classes, limitBytes);
         caches.add(created);
+        if (isClosed()) {
+            // A close on another thread has just missed this cache.
+            owner.offer(Job.of(this::trim));
+        }
         return created;
     }
 

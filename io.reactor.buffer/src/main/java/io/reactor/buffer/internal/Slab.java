@@ -35,16 +35,16 @@ final class Slab {
         if (block == null) {
             return new Block(memory.asSlice((long) cutCount++ * blockBytes, blockBytes), pool, this);
         }
-        block.isInSlab = false;
+        block.isReturned = false;
         return block;
     }
 
     /** Returns false if the block is here already, as after two threads raced to release one handle. */
     boolean give(Block block) {
-        if (block.isInSlab) {
+        if (block.isReturned) {
             return false;
         }
-        block.isInSlab = true;
+        block.isReturned = true;
         free.addLast(block);
         return true;
     }

@@ -47,7 +47,13 @@ public final class UnpooledAllocator extends BlockAllocator {
 
     @Override
     void recycle(Block block) {
-        usedBytes.addAndGet(-block.size);
+        // Two threads that race to release one handle both get here.
+        synchronized (block) {
+            if (!block.isReturned) {
+                block.isReturned = true;
+                usedBytes.addAndGet(-block.size);
+            }
+        }
     }
 
     @Override

@@ -1,0 +1,89 @@
+package io.reactor.buffer.internal;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.reactor.buffer.Buffer;
+import io.reactor.buffer.BufferAllocator.LeakCheck;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class PoolInternalsTest {
+    @Test
+    void sizeClassesCoverEverySizeAndWasteAtMostAThird() {
+        int previous = 0;
+        for (int index = 0; index < SizeClass.COUNT; index++) {
+            int bytes = new SizeClass(index, null, null).blockBytes;
+            assertEquals(index, SizeClass.indexFor(previous + 1));
+            assertEquals(index, SizeClass.indexFor(bytes));
+            assertTrue(index == 0 || bytes - previous <= bytes / 3);
+            previous = bytes;
+        }
+        assertEquals(Buffer.MAX_CAPACITY, previous);
+    }
+
+    @ParameterizedTest
+    @MethodSource("allocators")
+    void aBlockThatARaceFreesTwiceCountsOnceAndCanBeUsedAgain(BlockAllocator allocator) {
+        try (allocator) {
+            Block block = allocator.allocateBlock(64);
+            block.release(1);
+            block.release(1);
+            block.release(257);
+            assertEquals(0, allocator.stats().usedBytes());
+            allocator.allocate(64).release();
+            assertEquals(0, allocator.stats().usedBytes());
+        }
+    }
+
+    @Test
+    void aScanThatARacingReleaseOvertakesEnds() {
+        var buffer = (IndexedBuffer) Buffer.wrap(new byte[8]);
+        buffer.release();
+        assertThrows(IllegalStateException.class, () -> Runs.indexOf(buffer, (byte) 1, 0, 8));
+        assertThrows(IllegalStateException.class, () -> Runs.equal(buffer, 0, buffer, 0, 8));
+    }
+
+    @ParameterizedTest
+    @MethodSource("allocators")
+    void pressureBeginsPastThreeQuartersOfTheLimit(BlockAllocator allocator) {
+        var signals = new AtomicInteger();
+        allocator.addPressureListener(signals::incrementAndGet);
+        try (allocator;
+                var _ = allocator.allocate(768 << 10)) {
+            assertEquals(0, signals.get());
+            try (var _ = allocator.allocate(64 << 10)) {
+                assertEquals(1, signals.get());
+                assertTrue(allocator.isUnderPressure());
+            }
+            allocator.trim();
+            assertFalse(allocator.isUnderPressure());
+        }
+    }
+
+    @Test
+    void aClosedPoolGivesItsMemoryToTheSystem() throws InterruptedException {
+        MemorySegment memory;
+        try (var pool = new PooledAllocator(true, 1 << 20, LeakCheck.EXACT);
+                var buffer = pool.allocate(8, 8)) {
+            memory = buffer.writableSegment();
+        }
+        var trimmerCaughtUp = new CountDownLatch(1);
+        Trimmer.afterInterval(trimmerCaughtUp::countDown);
+        trimmerCaughtUp.await();
+        assertFalse(memory.scope().isAlive());
+    }
+
+    static List<BlockAllocator> allocators() {
+        return List.of(
+                new PooledAllocator(true, 1 << 20, LeakCheck.OFF),
+                new UnpooledAllocator(false, 1 << 20, LeakCheck.OFF));
+    }
+}
