@@ -1,1 +1,22 @@
-module io.reactor.benchmarks {}
+import org.jspecify.annotations.NullMarked;
+
+/** Benchmarks against Netty. They run on the class path, as JMH's forks do. */
+@NullMarked
+module io.reactor.benchmarks {
+    requires HdrHistogram;
+    requires info.picocli;
+    requires io.netty.buffer;
+    requires io.netty.codec;
+    requires io.netty.common;
+    requires io.netty.transport;
+    requires io.netty.transport.classes.epoll;
+    requires io.netty.transport.classes.io_uring;
+    requires io.netty.transport.unix.common;
+    requires io.reactor.channel;
+    requires jmh.core;
+
+    opens io.reactor.benchmarks to
+            info.picocli;
+    opens io.reactor.benchmarks.harness to
+            info.picocli;
+}

@@ -1,0 +1,112 @@
+package io.reactor.benchmarks.micro;
+
+import io.reactor.benchmarks.harness.Row;
+import io.reactor.benchmarks.harness.Table;
+import io.reactor.benchmarks.netty.NettyAllocator;
+import io.reactor.benchmarks.netty.NettyTransport;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A pair of JMH benchmarks.
+ *
+ * @param goal the ratio to reach
+ * @param method the name of both methods in {@code type}, without their endings {@code Reactor} and {@code Netty}
+ * @param choice what to vary to find Netty's best
+ */
+public record MicroRow(String name, String work, String goal, Class<?> type, String method, Choice choice)
+        implements Row {
+    public static final List<MicroRow> ALL = List.of(
+            new MicroRow(
+                    "allocate-small",
+                    "allocate and release 256 B on a loop",
+                    "2×",
+                    Allocation.class,
+                    "small",
+                    Choice.ALLOCATOR),
+            new MicroRow(
+                    "allocate-large",
+                    "allocate and release 64 KiB on a loop",
+                    "2×",
+                    Allocation.class,
+                    "large",
+                    Choice.ALLOCATOR),
+            new MicroRow(
+                    "allocate-off-loop",
+                    "allocate and release 256 B on a plain thread",
+                    Table.NONE,
+                    Allocation.class,
+                    "offLoop",
+                    Choice.ALLOCATOR),
+            new MicroRow(
+                    "handoff-burst",
+                    "hand a task to a loop, in bursts of 1,000",
+                    "2×",
+                    HandOff.class,
+                    "burst",
+                    Choice.TRANSPORT),
+            new MicroRow(
+                    "handoff-round-trip",
+                    "hand a task to a loop and see it run, back to back",
+                    "2×",
+                    HandOff.class,
+                    "roundTrip",
+                    Choice.TRANSPORT),
+            new MicroRow(
+                    "handoff-wake",
+                    "hand a task to a sleeping loop and see it run",
+                    Table.NONE,
+                    HandOff.class,
+                    "wake",
+                    Choice.TRANSPORT),
+            new MicroRow("timer-alone", "set and cancel a timer", "2×", Timers.class, "alone", Choice.NONE),
+            new MicroRow(
+                    "timer-million",
+                    "set and cancel a timer, with a million pending",
+                    "2×",
+                    Timers.class,
+                    "crowded",
+                    Choice.NONE),
+            new MicroRow(
+                    "buffer-primitives",
+                    "write and read 64 numbers of four widths",
+                    "1×",
+                    BufferAccess.class,
+                    "primitives",
+                    Choice.ALLOCATOR),
+            new MicroRow(
+                    "buffer-bulk",
+                    "copy 1 KiB into a buffer and out again",
+                    "1×",
+                    BufferAccess.class,
+                    "bulk",
+                    Choice.ALLOCATOR),
+            new MicroRow("pipeline-inbound", "one hop of a read", "1×", PipelineHop.class, "inbound", Choice.NONE),
+            new MicroRow("pipeline-outbound", "one hop of a write", "1×", PipelineHop.class, "outbound", Choice.NONE),
+            new MicroRow(
+                    "thread-local", "FastThreadLocal.get on a loop", "1×", ThreadLocals.class, "get", Choice.NONE));
+
+    /** A setting of Netty's, and the JVM flags that make it. */
+    record Variant(String label, List<String> flags) {}
+
+    enum Choice {
+        NONE,
+        ALLOCATOR,
+        TRANSPORT;
+
+        List<Variant> variants() {
+            return switch (this) {
+                case NONE -> List.of(new Variant(Table.NONE, List.of()));
+                case ALLOCATOR ->
+                    Stream.of(NettyAllocator.values())
+                            .map(allocator -> new Variant(allocator.toString(), List.of(allocator.flag())))
+                            .toList();
+                case TRANSPORT ->
+                    Stream.of(NettyTransport.EPOLL, NettyTransport.IO_URING)
+                            .filter(NettyTransport::isAvailable)
+                            .map(transport -> new Variant(transport.toString(), List.of(transport.flag())))
+                            .toList();
+            };
+        }
+    }
+}

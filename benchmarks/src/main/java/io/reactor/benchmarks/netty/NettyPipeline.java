@@ -1,0 +1,104 @@
+package io.reactor.benchmarks.netty;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import io.netty.handler.codec.LengthFieldPrepender;
+import io.netty.handler.codec.MessageToByteEncoder;
+import org.jspecify.annotations.Nullable;
+
+/** The ways in which a Netty server does the work of our examples. */
+public enum NettyPipeline {
+    ECHO("no codec"),
+    FRAMES_PREPENDED("LengthFieldPrepender"),
+    FRAMES_COPIED("MessageToByteEncoder"),
+    FRAMES_HAND_BATCHED("replies batched by hand");
+
+    private static final int MAX_FRAME_BYTES = 16 << 20;
+
+    private final String label;
+
+    NettyPipeline(String label) {
+        this.label = label;
+    }
+
+    ChannelHandler[] newHandlers() {
+        return switch (this) {
+            case ECHO -> new ChannelHandler[] {new Reply()};
+            case FRAMES_PREPENDED ->
+                new ChannelHandler[] {frameDecoder(), new LengthFieldPrepender(Integer.BYTES), new Reply()};
+            case FRAMES_COPIED -> new ChannelHandler[] {frameDecoder(), new CopyingEncoder(), new Reply()};
+            case FRAMES_HAND_BATCHED -> new ChannelHandler[] {frameDecoder(), new BatchedReply()};
+        };
+    }
+
+    @Override
+    public String toString() {
+        return label;
+    }
+
+    private static ChannelHandler frameDecoder() {
+        return new LengthFieldBasedFrameDecoder(MAX_FRAME_BYTES, 0, Integer.BYTES, 0, Integer.BYTES);
+    }
+
+    private static void encodeFrame(ByteBuf frame, ByteBuf out) {
+        out.writeInt(frame.readableBytes()).writeBytes(frame);
+    }
+
+    private static final class Reply extends ChannelInboundHandlerAdapter {
+        @Override
+        public void channelRead(ChannelHandlerContext ctx, Object message) {
+            ctx.write(message, ctx.voidPromise());
+        }
+
+        @Override
+        public void channelReadComplete(ChannelHandlerContext ctx) {
+            ctx.flush();
+        }
+    }
+
+    /** Queues one buffer for a frame, where the prepender queues two. */
+    private static final class CopyingEncoder extends MessageToByteEncoder<ByteBuf> {
+        CopyingEncoder() {
+            super(ByteBuf.class);
+        }
+
+        @Override
+        protected ByteBuf allocateBuffer(ChannelHandlerContext ctx, ByteBuf frame, boolean preferDirect) {
+            return ctx.alloc().ioBuffer(Integer.BYTES + frame.readableBytes());
+        }
+
+        @Override
+        protected void encode(ChannelHandlerContext ctx, ByteBuf frame, ByteBuf out) {
+            encodeFrame(frame, out);
+        }
+    }
+
+    /** Bypasses the outbound pipeline: all replies to one batch of reads go into one buffer. */
+    private static final class BatchedReply extends ChannelInboundHandlerAdapter {
+        private static final int INITIAL_BYTES = 16 << 10;
+
+        private @Nullable ByteBuf replies;
+
+        @Override
+        public void channelRead(ChannelHandlerContext ctx, Object message) {
+            if (replies == null) {
+                replies = ctx.alloc().ioBuffer(INITIAL_BYTES);
+            }
+            var frame = (ByteBuf) message;
+            encodeFrame(frame, replies);
+            frame.release();
+        }
+
+        @Override
+        public void channelReadComplete(ChannelHandlerContext ctx) {
+            ByteBuf batch = replies;
+            if (batch != null) {
+                replies = null;
+                ctx.writeAndFlush(batch, ctx.voidPromise());
+            }
+        }
+    }
+}

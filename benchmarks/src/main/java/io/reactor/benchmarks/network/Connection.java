@@ -1,0 +1,94 @@
+package io.reactor.benchmarks.network;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import org.HdrHistogram.Histogram;
+
+/** One connection of the load generator. Its cost is for each read and write, not for each message. */
+final class Connection {
+    private final int number;
+    private final Load load;
+    private final SelectionKey key;
+    private final SocketChannel socket;
+    private final ByteBuffer stream;
+
+    // A ring of the batches in flight: the count of requests at the end of each, and when it was issued.
+    private final long[] batchEnds;
+    private final long[] batchNanos;
+    private int oldestBatch;
+    private int batches;
+
+    private long requests;
+    private long replies;
+    private long sentBytes;
+    private long receivedBytes;
+
+    Connection(int number, Load load, SelectionKey key) {
+        this.number = number;
+        this.load = load;
+        this.key = key;
+        socket = (SocketChannel) key.channel();
+        stream = load.stream(number);
+        batchEnds = new long[load.inFlight()];
+        batchNanos = new long[load.inFlight()];
+    }
+
+    long missingReplies() {
+        return requests - replies;
+    }
+
+    /** Issues as many requests as the window has room for. */
+    void fillWindow(long nowNanos) throws IOException {
+        if (missingReplies() < load.inFlight()) {
+            requests = replies + load.inFlight();
+            int slot = (oldestBatch + batches++) % batchEnds.length;
+            batchEnds[slot] = requests;
+            batchNanos[slot] = nowNanos;
+            send();
+        }
+    }
+
+    void send() throws IOException {
+        long requestedBytes = requests * load.messageBytes();
+        sentBytes += socket.write(streamAt(sentBytes, (int) (requestedBytes - sentBytes)));
+        key.interestOps(SelectionKey.OP_READ | (sentBytes < requestedBytes ? SelectionKey.OP_WRITE : 0));
+    }
+
+    /** Reads once, and throws unless every byte is the one that was sent at that place on this connection. */
+    void receive(ByteBuffer scratch) throws IOException {
+        int count = socket.read(scratch.clear());
+        if (count < 0) {
+            throw new EOFException("The server closed connection " + number);
+        }
+        if (receivedBytes + count > sentBytes) {
+            throw new IOException("Connection " + number + " got more bytes than it sent");
+        }
+        int mismatch = scratch.flip().mismatch(streamAt(receivedBytes, count));
+        if (mismatch >= 0) {
+            throw new IOException("Wrong reply on connection " + number + " at byte " + (receivedBytes + mismatch));
+        }
+        receivedBytes += count;
+    }
+
+    /** Records the latency of each reply that has become whole. */
+    void recordReplies(long nowNanos, Histogram latencyNanos) {
+        long whole = receivedBytes / load.messageBytes();
+        while (replies < whole) {
+            long end = Math.min(whole, batchEnds[oldestBatch]);
+            latencyNanos.recordValueWithCount(nowNanos - batchNanos[oldestBatch], end - replies);
+            replies = end;
+            if (end == batchEnds[oldestBatch]) {
+                oldestBatch = (oldestBatch + 1) % batchEnds.length;
+                batches--;
+            }
+        }
+    }
+
+    private ByteBuffer streamAt(long offset, int length) {
+        int start = (int) (offset % load.periodBytes());
+        return stream.limit(start + length).position(start);
+    }
+}
