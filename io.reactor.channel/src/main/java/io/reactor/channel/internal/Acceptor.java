@@ -26,7 +26,7 @@ final class Acceptor implements Unhandled {
             if (passedOn) {
                 child.lifecycle.start(children);
             } else {
-                child.lifecycle.abort(null);
+                child.lifecycle.refuse();
             }
         });
     }

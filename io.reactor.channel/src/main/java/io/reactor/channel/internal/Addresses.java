@@ -1,9 +1,11 @@
 package io.reactor.channel.internal;
 
 import java.io.IOException;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.net.UnknownHostException;
 import java.nio.channels.ServerSocketChannel;
@@ -38,7 +40,7 @@ public final class Addresses {
     }
 
     /** Blocks if the address needs a lookup. */
-    static SocketAddress resolve(SocketAddress address) throws UnknownHostException {
+    static InetSocketAddress resolve(SocketAddress address) throws UnknownHostException {
         if (!(address instanceof InetSocketAddress inet)) {
             throw new IllegalArgumentException(
                     "Unsupported kind of address: " + address.getClass().getName());
@@ -48,11 +50,33 @@ public final class Addresses {
                 : inet;
     }
 
+    /** Returns the address to bind before connecting to the remote one. A wildcard suits either IP version. */
+    static InetSocketAddress inFamilyOf(InetSocketAddress remote, InetSocketAddress local) throws SocketException {
+        if (isIpv6(local) == isIpv6(remote)) {
+            return local;
+        }
+        if (!local.getAddress().isAnyLocalAddress()) {
+            throw new SocketException("the addresses are of different families");
+        }
+        return of(isIpv6(remote) ? "::" : "0.0.0.0", local.getPort());
+    }
+
+    /** A wildcard means loopback, as it does to the kernel. The JDK would block to look up this host's name. */
+    static InetSocketAddress asDestination(InetSocketAddress remote) {
+        return remote.getAddress().isAnyLocalAddress()
+                ? of(isIpv6(remote) ? "::1" : "127.0.0.1", remote.getPort())
+                : remote;
+    }
+
     static String format(@Nullable SocketAddress address) {
         if (address instanceof InetSocketAddress inet) {
             String host = inet.getHostString();
             return (host.contains(":") ? "[" + host + "]" : host) + ":" + inet.getPort();
         }
         return String.valueOf(address);
+    }
+
+    private static boolean isIpv6(InetSocketAddress address) {
+        return address.getAddress() instanceof Inet6Address;
     }
 }

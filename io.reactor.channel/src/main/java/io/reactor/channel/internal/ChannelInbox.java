@@ -63,6 +63,8 @@ final class ChannelInbox {
         }
         writability.noteForeignWrite();
         submit(message, promise, () -> {
+            // First, or another writer might see a large message in the queue without its exemption from the limit.
+            writability.noteMessageSize(size);
             bytes.addAndGet(-size);
             channel.output.admit(from, message, promise);
         });

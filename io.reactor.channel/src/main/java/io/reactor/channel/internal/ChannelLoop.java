@@ -132,7 +132,7 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
 
     @Override
     protected final void abortAll() {
-        List.copyOf(channels).forEach(DefaultChannel::abort);
+        List.copyOf(channels).forEach(channel -> channel.lifecycle.giveUp());
     }
 
     @Override

@@ -34,6 +34,7 @@ final class Lifecycle {
     private boolean attached;
     private boolean registered;
     private boolean wasActive;
+    private boolean closeOnceActive;
     private @Nullable Promise<Channel> opening;
     private @Nullable Opener opener;
     private @Nullable Throwable failure;
@@ -112,6 +113,18 @@ final class Lifecycle {
         }
     }
 
+    /** Ends an accepted channel that its listener's handlers did not pass on. */
+    void refuse() {
+        if (channel.loop.inEventLoop()) {
+            channel.output.catchUp();
+        }
+        if (closeOnceActive) {
+            start(ChannelSpec.of(channel.kind));
+        } else {
+            abort(null);
+        }
+    }
+
     /** Begins a bind or connect that has passed all handlers. */
     void open(Opener requested) {
         if (state != State.NEW || endpoint != null || opener != null) {
@@ -141,6 +154,9 @@ final class Lifecycle {
         channel.pipeline.head.fireChannelActive();
         channel.input.begin();
         channel.output.begin();
+        if (closeOnceActive) {
+            channel.output.call(this::closeGracefully);
+        }
         Opener finished = opener;
         opener = null;
         if (finished != null) {
@@ -158,7 +174,11 @@ final class Lifecycle {
     }
 
     void closeGracefully() {
-        if (state == State.NEW || channel.kind == ChannelKind.LISTENER) {
+        if (state == State.NEW && channel.kind == ChannelKind.ACCEPTED && !channel.output.queue.isEmpty()) {
+            // The peer is connected already, so what was written is owed to it.
+            closeOnceActive = true;
+            channel.output.endAfterQueued();
+        } else if (state == State.NEW || channel.kind == ChannelKind.LISTENER) {
             finish(null, false);
         } else if (state == State.ACTIVE) {
             state = State.CLOSING;
@@ -180,6 +200,12 @@ final class Lifecycle {
     /** Closes with a reset, so that the peer cannot take a cut stream for a whole one. */
     void abort(@Nullable Throwable cause) {
         finish(cause, true);
+    }
+
+    /** Ends the channel with its loop. If it was only lingering, a reset would destroy output that the kernel took. */
+    void giveUp() {
+        channel.output.catchUp();
+        finish(null, !(isClosing() && channel.output.hasEnded()));
     }
 
     /** Closes the socket now. Handlers hear of it later, never in the middle of one of their own calls. */

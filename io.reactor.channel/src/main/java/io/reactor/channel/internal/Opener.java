@@ -9,11 +9,10 @@ import io.reactor.channel.spi.Endpoint;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
-import java.nio.channels.UnsupportedAddressTypeException;
 import org.jspecify.annotations.Nullable;
 
 /** One bind or connect: the name lookup, the timeout, and an error that names the address. */
@@ -74,15 +73,15 @@ final class Opener extends Timer {
 
     private void resolveAndOpen() {
         try {
-            SocketAddress resolved = Addresses.resolve(address);
-            SocketAddress resolvedLocal = local == null ? null : Addresses.resolve(local);
+            InetSocketAddress resolved = Addresses.resolve(address);
+            InetSocketAddress resolvedLocal = local == null ? null : Addresses.resolve(local);
             channel.onLoop(null, () -> open(resolved, resolvedLocal));
         } catch (UnknownHostException | RuntimeException e) {
             channel.onLoop(null, () -> channel.lifecycle.abort(e));
         }
     }
 
-    private void open(SocketAddress resolved, @Nullable SocketAddress resolvedLocal) {
+    private void open(InetSocketAddress resolved, @Nullable InetSocketAddress resolvedLocal) {
         if (!channel.isOpen()) {
             return;
         }
@@ -95,11 +94,9 @@ final class Opener extends Timer {
                 return;
             }
             if (resolvedLocal != null) {
-                endpoint.bind(resolvedLocal);
+                endpoint.bind(Addresses.inFamilyOf(resolved, resolvedLocal));
             }
-            endpoint.connect(resolved);
-        } catch (UnsupportedAddressTypeException e) {
-            channel.lifecycle.abort(new SocketException("the addresses are of different families", e));
+            endpoint.connect(Addresses.asDestination(resolved));
         } catch (IOException | RuntimeException e) {
             channel.lifecycle.abort(e);
         }

@@ -16,6 +16,7 @@ final class Writability {
     private final OutboundQueue queue;
     // Other threads may only turn it off, and always queue a write after that, so the loop always looks again.
     private volatile boolean writable;
+    private boolean writableAtLastUpdate = true;
     private boolean changed;
     private boolean ended;
     private boolean pausingReads;
@@ -71,8 +72,12 @@ final class Writability {
         if (pending <= options.lowWaterBytes) {
             largestMessageBytes = 0;
         }
-        if (!ended && (writable ? pending > options.highWaterBytes : pending <= options.lowWaterBytes)) {
-            writable = !writable;
+        boolean before = writable;
+        boolean after = pending <= (before ? options.highWaterBytes : options.lowWaterBytes);
+        // If another thread turned it off, handlers have yet to hear of that.
+        if (!ended && (after != before || after != writableAtLastUpdate)) {
+            writable = after;
+            writableAtLastUpdate = after;
             changed = true;
         }
         boolean pause = options.pauseOnBacklog

@@ -146,6 +146,9 @@ final class ReadinessEndpoint implements Endpoint, Poller.Watcher {
         try {
             if (writable && connecting && socket.finishConnect()) {
                 connecting = false;
+                // To NIO, waiting to connect and waiting to send differ, so the first must end before the second
+                // begins.
+                updateInterest();
                 results.connected();
             } else if (writable && sendBlocked) {
                 continueSending();

@@ -13,7 +13,6 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketException;
-import java.nio.channels.UnsupportedAddressTypeException;
 import org.jspecify.annotations.Nullable;
 
 /** A non-blocking stream socket. Its calls never sleep, so no signal interrupts them. */
@@ -192,9 +191,6 @@ public final class PosixSocket implements NonBlockingSocket {
     }
 
     private int callWithAddress(CFunction function, SocketAddress address) {
-        if (SocketAddresses.isIpv6(address) != ipv6) {
-            throw new UnsupportedAddressTypeException();
-        }
         MemorySegment memory = Scratch.current().address;
         return function.call(descriptor, memory.address(), SocketAddresses.write(system, address, memory), 0);
     }
