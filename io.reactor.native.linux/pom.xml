@@ -10,6 +10,11 @@
   <artifactId>io.reactor.native.linux</artifactId>
   <description>The epoll transport</description>
 
+  <properties>
+    <!-- The ABI test reads the offsets in socket addresses. -->
+    <test.jvmFlags>--enable-native-access=io.reactor.natives.posix --add-opens io.reactor.natives.posix/io.reactor.natives.posix=io.reactor.natives.linux</test.jvmFlags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.reactor</groupId>

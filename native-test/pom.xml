@@ -10,6 +10,10 @@
   <artifactId>native-test</artifactId>
   <description>The contract that every transport keeps</description>
 
+  <properties>
+    <test.jvmFlags>-Xmx512m --enable-native-access=io.reactor.natives.posix,io.reactor.natives.test</test.jvmFlags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.reactor</groupId>
@@ -22,4 +26,17 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <test.classes>${project.build.testOutputDirectory}</test.classes>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

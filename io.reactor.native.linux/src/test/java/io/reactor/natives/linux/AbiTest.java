@@ -1,0 +1,117 @@
+package io.reactor.natives.linux;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.reactor.natives.posix.PosixSystem;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** Has the C compiler compare our numbers and layouts with the system's headers. */
+@EnabledOnOs(OS.LINUX)
+class AbiTest {
+    private static final String PRELUDE = """
+            #define _GNU_SOURCE
+            #include <errno.h>
+            #include <fcntl.h>
+            #include <linux/sockios.h>
+            #include <netinet/in.h>
+            #include <netinet/tcp.h>
+            #include <stddef.h>
+            #include <sys/epoll.h>
+            #include <sys/eventfd.h>
+            #include <sys/ioctl.h>
+            #include <sys/socket.h>
+            #include <sys/syscall.h>
+            #include <sys/uio.h>
+            #include <time.h>
+            #define SYS_EPOLL_PWAIT2 __NR_epoll_pwait2
+            """;
+
+    private final Map<String, Integer> claims = new TreeMap<>();
+
+    @Test
+    void constants() throws Exception {
+        for (PosixSystem.Constant constant : PosixSystem.Constant.values()) {
+            claims.put(constant.name(), Linux.SYSTEM.value(constant));
+        }
+        for (Field field : Linux.class.getDeclaredFields()) {
+            if (field.getType() == int.class) {
+                claims.put(field.getName(), field.getInt(null));
+            }
+        }
+        for (String prefix : List.of("SOCK", "EFD")) {
+            claims.put(prefix + "_NONBLOCK", Linux.O_NONBLOCK);
+            claims.put(prefix + "_CLOEXEC", Linux.O_CLOEXEC);
+        }
+        claims.put("EPOLL_CLOEXEC", Linux.O_CLOEXEC);
+        assertEquals("", complaints());
+    }
+
+    @Test
+    void layouts() throws Exception {
+        EpollLayout epoll = EpollLayout.of(System.getProperty("os.arch"));
+        claims.put("sizeof(struct epoll_event)", epoll.eventBytes());
+        claims.put("offsetof(struct epoll_event, events)", 0);
+        claims.put("offsetof(struct epoll_event, data)", epoll.dataOffset());
+        claims.put("sizeof(struct sockaddr_in)", posix("SocketAddresses", "V4_BYTES"));
+        claims.put("offsetof(struct sockaddr_in, sin_port)", posix("SocketAddresses", "PORT_OFFSET"));
+        claims.put("offsetof(struct sockaddr_in, sin_addr)", posix("SocketAddresses", "V4_ADDRESS_OFFSET"));
+        claims.put("sizeof(struct sockaddr_in6)", posix("SocketAddresses", "V6_BYTES"));
+        claims.put("offsetof(struct sockaddr_in6, sin6_port)", posix("SocketAddresses", "PORT_OFFSET"));
+        claims.put("offsetof(struct sockaddr_in6, sin6_addr)", posix("SocketAddresses", "V6_ADDRESS_OFFSET"));
+        claims.put("offsetof(struct sockaddr_in6, sin6_scope_id)", posix("SocketAddresses", "V6_SCOPE_OFFSET"));
+        claims.put("sizeof(struct sockaddr_storage)", posix("Scratch", "ADDRESS_BYTES"));
+        claims.put("sizeof(struct iovec)", posix("Scratch", "IOVEC_BYTES"));
+        claims.put("offsetof(struct iovec, iov_len)", Long.BYTES);
+        claims.put("offsetof(struct sockaddr, sa_family)", 0);
+        claims.put("sizeof(sa_family_t)", Short.BYTES);
+        claims.put("sizeof(socklen_t)", Integer.BYTES);
+        claims.put("sizeof(struct linger)", 2 * Integer.BYTES);
+        claims.put("sizeof(struct timespec)", 2 * Long.BYTES);
+        claims.put("offsetof(struct timespec, tv_nsec)", Long.BYTES);
+        assertEquals("", complaints());
+    }
+
+    @Test
+    void aWrongNumberIsNoticed() throws Exception {
+        claims.put("EPOLLIN", Linux.EPOLLOUT);
+        assertTrue(complaints().contains("EPOLLIN is not 4"));
+    }
+
+    private static int posix(String className, String constant) throws ReflectiveOperationException {
+        Field field = Class.forName(PosixSystem.class.getPackageName() + "." + className)
+                .getDeclaredField(constant);
+        field.setAccessible(true);
+        return field.getInt(null);
+    }
+
+    private String complaints() throws Exception {
+        Process gcc;
+        try {
+            gcc = new ProcessBuilder("gcc", "-fsyntax-only", "-xc", "-")
+                    .redirectErrorStream(true)
+                    .start();
+        } catch (IOException e) {
+            assumeTrue(Boolean.parseBoolean(System.getenv("CI")), "gcc is not installed");
+            throw e;
+        }
+        try (var source = gcc.outputWriter(UTF_8)) {
+            source.write(PRELUDE);
+            for (var claim : claims.entrySet()) {
+                source.write("_Static_assert((int) (%1$s) == %2$s, \"%1$s is not %2$s\");\n"
+                        .formatted(claim.getKey(), claim.getValue()));
+            }
+        }
+        String output = new String(gcc.getInputStream().readAllBytes(), UTF_8);
+        return gcc.waitFor() == 0 ? "" : "gcc failed: " + output;
+    }
+}

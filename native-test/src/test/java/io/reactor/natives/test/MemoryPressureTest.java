@@ -1,0 +1,82 @@
+package io.reactor.natives.test;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import io.reactor.buffer.Buffer;
+import io.reactor.channel.ChannelOption;
+import io.reactor.codec.LengthFrames;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Near the pool's limit, those who hold memory and do nothing with it pay first. */
+class MemoryPressureTest extends Contract {
+    @Override
+    long poolLimitBytes() {
+        return 32L * MIB;
+    }
+
+    @Test
+    void theLargestStalledWriterIsClosedAndOthersGoOn() throws Exception {
+        Connection active = accept(ECHO);
+        Connection small = stalledWriter(new Recorder(), 6);
+        var largest = new Recorder();
+        stalledWriter(largest, 20);
+        eventually("the largest is closed", () -> {
+            active.peer().expectEcho();
+            return largest.events.contains("removed");
+        });
+        assertError(IOException.class, largest.onlyError(), "near its limit of " + poolLimitBytes());
+        small.peer().expect(new byte[6 * MIB]);
+        active.peer().expectEcho(noise(MIB));
+    }
+
+    @Test
+    void anUnfinishedFrameCountsAsHeld() throws Exception {
+        Connection active = accept(ECHO);
+        var stalled = new Recorder();
+        Peer peer = accept(LengthFrames.int32(), stalled).peer();
+        peer.send(ByteBuffer.allocate(3 * MIB).putInt(4 * MIB).array());
+        letLoopTurn();
+        List<Buffer> ballast = fillPoolTo(26L * MIB);
+        try {
+            stalled.await("removed");
+            assertError(IOException.class, stalled.errors.getFirst(), "near its limit");
+            active.peer().expectEcho();
+        } finally {
+            ballast.forEach(Buffer::close);
+        }
+    }
+
+    @Test
+    void readingWaitsForMemoryAndLosesNothing() throws Exception {
+        var recorder = new Recorder();
+        Peer peer = accept(recorder).peer();
+        List<Buffer> ballast = fillPoolTo(poolLimitBytes());
+        peer.send("patient");
+        letLoopTurn();
+        String early = recorder.text();
+        ballast.forEach(Buffer::close);
+        assertEquals("", early);
+        recorder.awaitBytes(7);
+        assertEquals(List.of(), recorder.errors);
+    }
+
+    private List<Buffer> fillPoolTo(long bytes) {
+        var ballast = new ArrayList<Buffer>();
+        while (allocator.stats().usedBytes() < bytes) {
+            ballast.add(allocator.allocate(MIB));
+        }
+        return ballast;
+    }
+
+    private Connection stalledWriter(Recorder recorder, int mebibytes) throws Exception {
+        Connection connection = accept(server(recorder).childOption(ChannelOption.SO_SNDBUF, 64 * KIB));
+        for (int i = 0; i < mebibytes; i++) {
+            connection.channel().write(zeros(MIB));
+        }
+        return connection;
+    }
+}
