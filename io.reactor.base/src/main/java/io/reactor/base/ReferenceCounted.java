@@ -20,7 +20,7 @@ public abstract class ReferenceCounted implements AutoCloseable {
     protected ReferenceCounted() {}
 
     /** Releases the message if it is reference counted, and does nothing otherwise. */
-    public static void release(@Nullable Object message) {
+    public static void releaseIfCounted(@Nullable Object message) {
         if (message instanceof ReferenceCounted counted) {
             counted.release();
         }

@@ -30,7 +30,7 @@ class ReferenceCountedTest {
 
     @Test
     void aReleasedHandleThrowsForEver() {
-        ReferenceCounted.release(message);
+        ReferenceCounted.releaseIfCounted(message);
         for (Executable use :
                 List.<Executable>of(message::release, message::keep, message::share, () -> Ownership.handOn(message))) {
             assertTrue(
@@ -54,8 +54,8 @@ class ReferenceCountedTest {
 
     @Test
     void otherMessagesPassButNullCannotBeHandedOn() {
-        ReferenceCounted.release(null);
-        ReferenceCounted.release("text");
+        ReferenceCounted.releaseIfCounted(null);
+        ReferenceCounted.releaseIfCounted("text");
         Ownership.handOn("text");
         assertThrows(NullPointerException.class, () -> Ownership.handOn(null));
     }

@@ -67,7 +67,7 @@ public abstract class ChannelHandler {
         ctx.fireChannelRead(message);
     }
 
-    /** A batch of messages is over. The flush comes next. */
+    /** A batch of messages is over. What was written is flushed soon after. */
     public void channelReadComplete(ChannelHandlerContext ctx) throws Exception {
         ctx.fireChannelReadComplete();
     }

@@ -22,7 +22,7 @@ public interface ChannelOperations {
      */
     Future<Channel> writeWithFuture(Object message);
 
-    /** Sends what is queued now, rather than at the end of this batch of reads or this turn of the loop. */
+    /** Sends what is queued now, rather than later in this turn of the loop. */
     void flush();
 
     /** Sends what is queued and then ends the output. Input goes on; when it has ended too, the channel closes. */

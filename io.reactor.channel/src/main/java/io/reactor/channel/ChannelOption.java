@@ -18,10 +18,10 @@ public final class ChannelOption<T> {
     /** Allows binding an address that has connections in TIME_WAIT. On by default for listeners only. */
     public static final ChannelOption<Boolean> SO_REUSEADDR = flag("SO_REUSEADDR", false);
 
-    /** The size of the system's send buffer in bytes. For connections; the default of zero lets the system tune it. */
+    /** The size of the system's send buffer in bytes. For connections; unset, it reads as zero and the system tunes it. */
     public static final ChannelOption<Integer> SO_SNDBUF = count("SO_SNDBUF", 0);
 
-    /** The size of the system's receive buffer, which accepted connections inherit. Zero as in {@link #SO_SNDBUF}. */
+    /** The size of the system's receive buffer, which accepted connections inherit. Unset as in {@link #SO_SNDBUF}. */
     public static final ChannelOption<Integer> SO_RCVBUF = count("SO_RCVBUF", 0);
 
     /** How many connections may wait to be accepted. For listeners, before binding; 4096 by default. */
@@ -77,8 +77,7 @@ public final class ChannelOption<T> {
      */
     public T validate(Object value) {
         if (!type.isInstance(value) || !isValid.test(type.cast(value))) {
-            throw new IllegalArgumentException(
-                    name + " needs a positive or valid " + type.getSimpleName() + ": " + value);
+            throw new IllegalArgumentException(name + " needs a positive " + type.getSimpleName() + ": " + value);
         }
         return type.cast(value);
     }

@@ -2,6 +2,7 @@ package io.reactor.codec;
 
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
+import io.reactor.buffer.internal.ContiguousBuffer;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.spi.CodecContext;
@@ -146,6 +147,17 @@ public abstract class Decoder extends ChannelHandler {
     /** Returns true if it stopped for lack of input, and false if it was paused or removed. */
     private boolean decodeGathered(ChannelHandlerContext ctx, boolean last) throws Exception {
         Buffer in = input.buffer();
+        ContiguousBuffer.SliceRun slicing = in instanceof ContiguousBuffer whole ? whole.beginSlicing() : null;
+        try {
+            return decodeEach(ctx, in, last);
+        } finally {
+            if (slicing != null) {
+                slicing.end();
+            }
+        }
+    }
+
+    private boolean decodeEach(ChannelHandlerContext ctx, Buffer in, boolean last) throws Exception {
         int withoutReading = 0;
         while (mayGoOn(ctx)) {
             int before = in.readableBytes();

@@ -25,7 +25,11 @@ public final class Settings {
     @Option(names = "--seconds", paramLabel = "S", description = "Measured time in a round or fork (default: 2).")
     private @Nullable Integer seconds;
 
-    @Option(names = "--warmup", paramLabel = "S", description = "Warm-up of each JVM (default: ${DEFAULT-VALUE}).")
+    @Option(
+            names = "--warmup",
+            paramLabel = "S",
+            description =
+                    "Warm-up of a fork or trial; a measured server gets four times it (default: ${DEFAULT-VALUE}).")
     private int warmupSeconds = 3;
 
     @Option(names = "--gc", paramLabel = "NAME", description = "Serial (default), Parallel, G1 or Z, for both sides.")

@@ -68,6 +68,13 @@ public record MicroRow(String name, String work, String goal, Class<?> type, Str
                     "crowded",
                     Choice.NONE),
             new MicroRow(
+                    "timer-brief",
+                    "set and cancel a timer of under a second",
+                    "2×",
+                    Timers.class,
+                    "brief",
+                    Choice.NONE),
+            new MicroRow(
                     "buffer-primitives",
                     "write and read 64 numbers of four widths",
                     "1×",

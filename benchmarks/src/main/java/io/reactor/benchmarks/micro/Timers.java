@@ -9,7 +9,7 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
-/** Sets and cancels a timer on its loop. New and pending timers alike are due at random in one to two hours. */
+/** Sets and cancels a timer on its loop. Timers are due at random in one to two hours, or within a second. */
 @State(Scope.Benchmark)
 public class Timers {
     private static final int CROWD = 1_000_000;
@@ -17,33 +17,47 @@ public class Timers {
 
     private final long[] delaysMillis =
             new SplittableRandom(1).longs(1024, HOUR_MILLIS, 2 * HOUR_MILLIS).toArray();
+    private final long[] shortDelaysMillis =
+            new SplittableRandom(1).longs(1024, 100, 900).toArray();
     private int next;
     private boolean crowded;
 
     @Benchmark
     @OperationsPerInvocation(Loop.BATCH)
     public void aloneReactor(Loop.Reactor loop) throws InterruptedException, ExecutionException {
-        setAndCancel(loop);
+        setAndCancel(loop, delaysMillis);
     }
 
     @Benchmark
     @OperationsPerInvocation(Loop.BATCH)
     public void aloneNetty(Loop.Netty loop) throws InterruptedException, ExecutionException {
-        setAndCancel(loop);
+        setAndCancel(loop, delaysMillis);
     }
 
     @Benchmark
     @OperationsPerInvocation(Loop.BATCH)
     public void crowdedReactor(Loop.Reactor loop) throws InterruptedException, ExecutionException {
         crowdOnce(loop);
-        setAndCancel(loop);
+        setAndCancel(loop, delaysMillis);
     }
 
     @Benchmark
     @OperationsPerInvocation(Loop.BATCH)
     public void crowdedNetty(Loop.Netty loop) throws InterruptedException, ExecutionException {
         crowdOnce(loop);
-        setAndCancel(loop);
+        setAndCancel(loop, delaysMillis);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(Loop.BATCH)
+    public void briefReactor(Loop.Reactor loop) throws InterruptedException, ExecutionException {
+        setAndCancel(loop, shortDelaysMillis);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(Loop.BATCH)
+    public void briefNetty(Loop.Netty loop) throws InterruptedException, ExecutionException {
+        setAndCancel(loop, shortDelaysMillis);
     }
 
     /** Does its work in the first invocation, which is always part of the warm-up. */
@@ -56,7 +70,7 @@ public class Timers {
         }
     }
 
-    private void setAndCancel(Loop loop) throws InterruptedException, ExecutionException {
+    private void setAndCancel(Loop loop, long[] delaysMillis) throws InterruptedException, ExecutionException {
         loop.repeat(() -> {
             if (!set(loop, delaysMillis[next++ & (delaysMillis.length - 1)]).cancel(false)) {
                 throw new IllegalStateException("A pending timer could not be cancelled");

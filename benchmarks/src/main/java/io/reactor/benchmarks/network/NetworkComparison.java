@@ -8,12 +8,13 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Measures network rows in alternating rounds, and gathers the tables. */
 public final class NetworkComparison {
     private final Settings settings;
     private final Table ratios = new Table(
-            "Network: io.reactor's median over Netty's. More is better for messages, less for user CPU and latency.",
+            "Network: io.reactor over Netty, the median of the rounds' ratios. More is better for messages, less for user CPU and latency.",
             "row",
             "work",
             "messages per CPU second",
@@ -75,7 +76,8 @@ public final class NetworkComparison {
 
     private void alternate(NetworkRow row, List<Side> sides) throws IOException {
         for (Side side : sides) {
-            Round.warmUp(side.server(), row.load(), settings.warmup());
+            // The compiler shares the server's one core, and is still at work after a JMH warm-up's time.
+            Round.warmUp(side.server(), row.load(), settings.warmup().multipliedBy(4));
         }
         for (int number = 0; number < settings.rounds(); number++) {
             for (Side side : number % 2 == 0 ? sides : sides.reversed()) {
@@ -108,7 +110,12 @@ public final class NetworkComparison {
         }
 
         String over(Side other, ToDoubleFunction<Round> figure) {
-            return Table.ratio(samples(figure).median() / other.samples(figure).median());
+            // Round by round, because a shared machine's speed shifts from one minute to the next.
+            List<Integer> numbers = IntStream.range(0, rounds.size()).boxed().toList();
+            return Table.ratio(Samples.of(
+                            numbers,
+                            i -> figure.applyAsDouble(rounds.get(i)) / figure.applyAsDouble(other.rounds.get(i)))
+                    .median());
         }
     }
 }

@@ -215,9 +215,9 @@ public class DefaultPromise<V extends @Nullable Object> implements Promise<V> {
         if (listeners.isEmpty()) {
             return;
         }
-        Job job = Job.of(() -> listeners.forEach(DefaultPromise::runListener));
-        if (executor == null || executor.inEventLoop() || !executor.offer(job)) {
-            Trampoline.run(job);
+        Runnable task = () -> listeners.forEach(DefaultPromise::runListener);
+        if (executor == null || executor.inEventLoop() || !executor.offer(task)) {
+            Trampoline.run(task);
         }
     }
 

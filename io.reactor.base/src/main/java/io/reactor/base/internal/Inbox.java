@@ -2,14 +2,17 @@ package io.reactor.base.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
 
 /**
- * Carries jobs from any thread to one consumer. One word holds a stack of jobs, or that the consumer sleeps, or that it
- * has gone, so a single atomic step enqueues a job, decides who wakes the consumer and settles a race with shutdown.
+ * Carries tasks from any thread to one consumer, which takes them a batch at a time. One word counts the tasks, locks the
+ * batch, and tells that the consumer sleeps or has gone. So a single atomic step queues a task, decides who wakes the
+ * consumer and settles a race with shutdown, and the two sides share a cache line once for each batch, not each task.
  */
 public final class Inbox {
-    /** What became of an offered job. */
+    /** What became of an offered task. */
     public enum Offer {
         ACCEPTED,
         /** Accepted, and the caller is the one who must wake the consumer. */
@@ -17,74 +20,102 @@ public final class Inbox {
         REJECTED
     }
 
-    private static final VarHandle TOP = Handles.field(MethodHandles.lookup(), Inbox.class, "top", Job.class);
-    private static final Job ASLEEP = Job.of(() -> {});
-    private static final Job CLOSED = Job.of(() -> {});
+    private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), Inbox.class, "state", int.class);
+    private static final int EMPTY = 0;
+    private static final int ASLEEP = -1;
+    private static final int CLOSED = -2;
+    private static final int LOCKED = Integer.MAX_VALUE;
+    private static final int SPINS_BEFORE_PARKING = 64;
+    private static final int MAX_FIRST_CAPACITY = 1024;
+    private static final Object[] NONE = {};
 
-    private volatile @Nullable Job top;
+    // One of the constants above, or else the number of tasks in the batch.
+    private volatile int state;
+    // A new array each time: one that the consumer had emptied would have to come back from its cache. Of Object,
+    // which spares each store a type check.
+    private Object[] batch = NONE;
+    private int lastBatchSize;
 
     public Inbox() {}
 
-    public Offer offer(Job job) {
-        Job seen = top;
-        while (seen != CLOSED) {
-            job.next = seen == ASLEEP ? null : seen;
-            Job witness = (Job) TOP.compareAndExchange(this, seen, job);
-            if (witness == seen) {
-                return seen == ASLEEP ? Offer.WAKE : Offer.ACCEPTED;
-            }
-            seen = witness;
+    public Offer offer(Runnable task) {
+        int found = lock();
+        if (found == CLOSED) {
+            return Offer.REJECTED;
         }
-        job.next = null;
-        return Offer.REJECTED;
+        int count = Math.max(found, 0);
+        if (count == batch.length) {
+            grow(found);
+        }
+        batch[count] = task;
+        STATE.setRelease(this, count + 1);
+        return found == ASLEEP ? Offer.WAKE : Offer.ACCEPTED;
     }
 
-    public boolean hasJobs() {
-        return isJob(top);
+    public boolean hasTasks() {
+        return state > 0;
     }
 
     public boolean isClosed() {
-        return top == CLOSED;
+        return state == CLOSED;
     }
 
-    /** Moves all jobs to the list, oldest first. */
-    public void drainTo(JobList list) {
-        if (hasJobs()) {
-            append((Job) TOP.getAndSet(this, (Job) null), list);
-        }
+    /** Moves all tasks to the queue, oldest first, and returns how many there were. */
+    public int drainTo(ArrayDeque<Runnable> queue) {
+        return hasTasks() ? take(queue, EMPTY) : 0;
     }
 
-    /** Asks to be woken for the next job. Returns false if one is here already. */
+    /** Asks to be woken for the next task. Returns false if one is here already. */
     public boolean trySleep() {
-        return TOP.compareAndSet(this, (Job) null, ASLEEP);
+        return STATE.compareAndSet(this, EMPTY, ASLEEP);
     }
 
     public void markAwake() {
-        TOP.compareAndSet(this, ASLEEP, (Job) null);
+        STATE.compareAndSet(this, ASLEEP, EMPTY);
     }
 
-    /** Moves the last jobs to the list and rejects all later ones. */
-    public void close(JobList list) {
-        Job newest = (Job) TOP.getAndSet(this, CLOSED);
-        if (isJob(newest)) {
-            append(newest, list);
+    /** Moves the last tasks to the queue and rejects all later ones. */
+    public void close(ArrayDeque<Runnable> queue) {
+        take(queue, CLOSED);
+    }
+
+    private int take(ArrayDeque<Runnable> queue, int nextState) {
+        int count = lock();
+        if (count == CLOSED) {
+            return 0;
+        }
+        Object[] taken = batch;
+        batch = NONE;
+        lastBatchSize = count;
+        STATE.setRelease(this, nextState);
+        for (int i = 0; i < count; i++) {
+            queue.addLast((Runnable) taken[i]);
+        }
+        return Math.max(count, 0);
+    }
+
+    /** Returns the state that it replaced, or {@link #CLOSED} without locking. The lock is held for a few stores. */
+    private int lock() {
+        for (int attempts = 1; ; attempts++) {
+            int found = state;
+            if (found == CLOSED || (found != LOCKED && STATE.compareAndSet(this, found, LOCKED))) {
+                return found;
+            }
+            if (attempts % SPINS_BEFORE_PARKING == 0) {
+                LockSupport.parkNanos(1);
+            } else {
+                Thread.onSpinWait();
+            }
         }
     }
 
-    private static boolean isJob(@Nullable Job top) {
-        return top != null && top != ASLEEP && top != CLOSED;
-    }
-
-    private static void append(Job newest, JobList list) {
-        Job reversed = newest;
-        Job older = newest.next;
-        newest.next = null;
-        while (older != null) {
-            Job job = older;
-            older = job.next;
-            job.next = reversed;
-            reversed = job;
+    private void grow(int stateToRestore) {
+        try {
+            batch = Arrays.copyOf(
+                    batch, Math.max(2 * batch.length, Math.clamp(2L * lastBatchSize, 4, MAX_FIRST_CAPACITY)));
+        } catch (Throwable e) {
+            state = stateToRestore;
+            throw e;
         }
-        list.addChain(reversed, newest);
     }
 }

@@ -17,6 +17,8 @@ import org.slf4j.LoggerFactory;
 final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> implements ScheduledFuture<V> {
     private static final Logger LOG = LoggerFactory.getLogger(ScheduledTask.class);
 
+    private static final long MIN_COARSE_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private final SerialExecutor executor;
     private final Callable<V> task;
     // Zero for one run, positive for a fixed rate, negative for a fixed delay.
@@ -24,7 +26,13 @@ final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> 
     private final Timer timer = new Timer() {
         @Override
         protected void expire() {
-            run();
+            if (setBefore == null) {
+                run();
+                return;
+            }
+            long trueDeadlineNanos = deadlineNanos();
+            setBefore = null;
+            arm(trueDeadlineNanos);
         }
 
         @Override
@@ -32,6 +40,11 @@ final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> 
             cancel(false);
         }
     };
+
+    // Reading the clock costs as much as all the rest, so a loop's long timers count from the end of the turn that set
+    // them. Until that is known they are filed under its start, and they move when that time comes.
+    private @Nullable TurnEnd setBefore;
+    private long delayNanos;
 
     ScheduledTask(SerialExecutor executor, Callable<V> task, long periodNanos) {
         super(executor);
@@ -46,8 +59,12 @@ final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> 
     }
 
     ScheduledTask<V> schedule(long delayNanos) {
-        timer.deadlineNanos = Nanos.after(executor.nowNanos(), delayNanos);
-        if (executor.inEventLoop() && !executor.isShutdown()) {
+        boolean direct = executor.inEventLoop() && !executor.isShutdown();
+        this.delayNanos = delayNanos;
+        setBefore = (direct && delayNanos >= MIN_COARSE_DELAY_NANOS) ? executor.endOfShortTurn() : null;
+        timer.deadlineNanos =
+                Nanos.after(setBefore != null ? executor.turnStartNanos() : executor.nowNanos(), delayNanos);
+        if (direct) {
             executor.timers().add(timer, timer.deadlineNanos);
         } else {
             executor.execute(() -> arm(timer.deadlineNanos));
@@ -63,14 +80,14 @@ final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> 
         if (executor.inEventLoop()) {
             executor.timers().remove(timer);
         } else {
-            executor.offer(Job.of(() -> executor.timers().remove(timer)));
+            executor.offer(() -> executor.timers().remove(timer));
         }
         return true;
     }
 
     @Override
     public long getDelay(TimeUnit unit) {
-        return unit.convert(timer.deadlineNanos - executor.nowNanos(), TimeUnit.NANOSECONDS);
+        return unit.convert(deadlineNanos() - executor.nowNanos(), TimeUnit.NANOSECONDS);
     }
 
     @Override
@@ -78,6 +95,14 @@ final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> 
         return other instanceof ScheduledTask<?> scheduled
                 ? Long.compare(timer.deadlineNanos, scheduled.timer.deadlineNanos)
                 : Long.compare(getDelay(TimeUnit.NANOSECONDS), other.getDelay(TimeUnit.NANOSECONDS));
+    }
+
+    private long deadlineNanos() {
+        TurnEnd end = setBefore;
+        if (end == null) {
+            return timer.deadlineNanos;
+        }
+        return Nanos.after(end.nanos == TurnEnd.NOT_YET ? executor.nowNanos() : end.nanos, delayNanos);
     }
 
     private void arm(long deadlineNanos) {

@@ -4,6 +4,7 @@ import io.reactor.base.EventExecutor;
 import io.reactor.base.Future;
 import io.reactor.base.Promise;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -19,7 +20,8 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
 
     private final Inbox inbox = new Inbox();
     private final TimerWheel timers = new TimerWheel();
-    private final JobList tasks = new JobList();
+    private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
+    private final Spinner spinner = new Spinner();
     private final int ioPercent;
 
     // Another thread may read a stale value, which is never that thread itself.
@@ -31,6 +33,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     private boolean closing;
     private boolean aborting;
     private long turnStartNanos;
+    private @Nullable TurnEnd turnEnd;
 
     protected SerialExecutor(int ioPercent) {
         this.ioPercent = ioPercent;
@@ -65,9 +68,13 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
 
     protected void finishTurn() {}
 
-    /** Returns whether the next turn has work to do without waiting. */
-    protected boolean hasWork() {
-        return !tasks.isEmpty() || inbox.hasJobs();
+    /** Returns whether the subclass has work that needs no waiting. */
+    protected boolean hasUnfinishedWork() {
+        return false;
+    }
+
+    protected final boolean hasWork() {
+        return !tasks.isEmpty() || hasUnfinishedWork() || inbox.hasTasks();
     }
 
     protected void closeGracefully() {}
@@ -115,23 +122,24 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
 
     @Override
     public final void execute(Runnable task) {
-        if (!isAccepting() || !offer(Job.of(task))) {
+        Objects.requireNonNull(task, "task");
+        if (!isAccepting() || !offer(task)) {
             throw rejected();
         }
     }
 
     /** Queues the library's own work, which goes on during shutdown. Returns false once the executor has ended. */
-    public final boolean offer(Job job) {
+    public final boolean offer(Runnable task) {
         if (inEventLoop()) {
             if (inbox.isClosed()) {
                 return false;
             }
             // What other threads submitted earlier runs earlier.
             inbox.drainTo(tasks);
-            tasks.add(job);
+            tasks.add(task);
             return true;
         }
-        Inbox.Offer offer = inbox.offer(job);
+        Inbox.Offer offer = inbox.offer(task);
         if (offer == Inbox.Offer.WAKE) {
             wakeUp();
         }
@@ -142,7 +150,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     public final synchronized Future<?> shutdownGracefully(Duration deadline) {
         shutdownDeadlineNanos = Math.min(shutdownDeadlineNanos, Nanos.after(nowNanos(), Nanos.of(deadline)));
         shutdown = true;
-        offer(Job.of(() -> {}));
+        offer(() -> {});
         return terminated;
     }
 
@@ -173,12 +181,16 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
         waitForWork(mayWait);
         turnStartNanos = nowNanos();
         handleIo();
-        if (timers.size() > 0 || !tasks.isEmpty() || inbox.hasJobs()) {
+        if (timers.size() > 0 || !tasks.isEmpty() || inbox.hasTasks()) {
             long ioEndNanos = nowNanos();
             long budgetNanos = Math.max(ioEndNanos - turnStartNanos, MIN_IO_NANOS) * (100 - ioPercent) / ioPercent;
             runTasks(runTimers(ioEndNanos, budgetNanos) + budgetNanos);
         }
         finishTurn();
+        if (turnEnd != null) {
+            turnEnd.nanos = nowNanos();
+            turnEnd = null;
+        }
     }
 
     /** Takes the steps of shutdown that are due, and returns whether it is time to {@link #terminate}. */
@@ -199,12 +211,12 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
         aborting = true;
         try {
             inbox.close(tasks);
-            for (Job job = tasks.poll(); job != null; job = tasks.poll()) {
-                runLogged(job);
+            for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+                runLogged(task);
             }
             finishTurn();
             for (Timer timer; (timer = timers.pollExpired(Nanos.FOREVER)) != null; ) {
-                runLogged(Job.of(timer::abandon));
+                runLogged(timer::abandon);
             }
             releaseResources();
         } finally {
@@ -218,10 +230,10 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
         }
     }
 
-    protected final void runLogged(Job job) {
+    protected final void runLogged(Runnable task) {
         resetInterrupt();
         try {
-            job.run();
+            task.run();
         } catch (Throwable e) {
             LOG.warn("A task failed on {}", this, e);
         }
@@ -242,6 +254,14 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
         if (thread != null && !inEventLoop()) {
             thread.interrupt();
         }
+    }
+
+    /** Returns the end of this turn, if the caller is in a turn that can be expected to be short. */
+    final @Nullable TurnEnd endOfShortTurn() {
+        if (turnEnd == null && ownsThread && servesIo()) {
+            turnEnd = new TurnEnd();
+        }
+        return turnEnd;
     }
 
     final boolean isHalted() {
@@ -328,16 +348,21 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     }
 
     private void runTasks(long endNanos) {
+        int arrived = inbox.drainTo(tasks);
         int count = 0;
         do {
-            if (tasks.isEmpty()) {
-                inbox.drainTo(tasks);
+            Runnable task = tasks.poll();
+            if (task == null) {
+                if (arrived == 0 || hasUnfinishedWork() || !spinner.awaitTask(inbox, arrived)) {
+                    return;
+                }
+                arrived = inbox.drainTo(tasks);
+                if (arrived > 1 && nowNanos() >= endNanos) {
+                    return;
+                }
+            } else {
+                runLogged(task);
             }
-            Job job = tasks.poll();
-            if (job == null) {
-                return;
-            }
-            runLogged(job);
         } while (!isOutOfTime(++count, endNanos));
     }
 

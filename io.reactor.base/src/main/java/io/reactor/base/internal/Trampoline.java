@@ -1,27 +1,29 @@
 package io.reactor.base.internal;
 
+import java.util.ArrayDeque;
+
 /** Runs listeners that complete further futures without letting a long chain overflow the stack. */
 final class Trampoline {
     private static final int MAX_DEPTH = 16;
     private static final FastThreadLocal<Trampoline> CURRENT = new FastThreadLocal<>(Trampoline::new);
 
-    private final JobList postponed = new JobList();
+    private final ArrayDeque<Runnable> postponed = new ArrayDeque<>();
     private int depth;
 
     private Trampoline() {}
 
-    static void run(Job job) {
-        CURRENT.get().runOrPostpone(job);
+    static void run(Runnable task) {
+        CURRENT.get().runOrPostpone(task);
     }
 
-    private void runOrPostpone(Job job) {
+    private void runOrPostpone(Runnable task) {
         if (depth == MAX_DEPTH) {
-            postponed.add(job);
+            postponed.add(task);
             return;
         }
         depth++;
         try {
-            for (Job next = job; next != null; next = depth == 1 ? postponed.poll() : null) {
+            for (Runnable next = task; next != null; next = depth == 1 ? postponed.poll() : null) {
                 next.run();
             }
         } finally {

@@ -8,23 +8,24 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.base.ExecutorFixture;
 import io.reactor.base.Future;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
 class InboxTest extends ExecutorFixture {
     private final Inbox inbox = new Inbox();
-    private final JobList jobs = new JobList();
+    private final ArrayDeque<Runnable> tasks = new ArrayDeque<>();
 
     @Test
     void onlyTheFirstJobWakesASleeper() {
         assertTrue(inbox.trySleep());
-        assertFalse(inbox.hasJobs());
+        assertFalse(inbox.hasTasks());
         assertEquals(Inbox.Offer.WAKE, offer(() -> {}));
         assertEquals(Inbox.Offer.ACCEPTED, offer(() -> {}));
         inbox.markAwake();
         assertFalse(inbox.trySleep());
-        inbox.drainTo(jobs);
+        inbox.drainTo(tasks);
         assertTrue(inbox.trySleep());
         inbox.markAwake();
         assertEquals(Inbox.Offer.ACCEPTED, offer(() -> {}));
@@ -32,12 +33,12 @@ class InboxTest extends ExecutorFixture {
 
     @Test
     void staysClosed() {
-        inbox.close(jobs);
+        inbox.close(tasks);
         inbox.markAwake();
-        inbox.drainTo(jobs);
+        inbox.drainTo(tasks);
         assertFalse(inbox.trySleep());
         assertEquals(Inbox.Offer.REJECTED, offer(() -> {}));
-        assertTrue(inbox.isClosed() && jobs.isEmpty());
+        assertTrue(inbox.isClosed() && tasks.isEmpty());
     }
 
     @Test
@@ -48,10 +49,10 @@ class InboxTest extends ExecutorFixture {
         Future<?> consumer = executor.submit(() -> {
             while (Arrays.stream(delivered).sum() < 200_000) {
                 assertTrue(!inbox.trySleep() || wakeUps.tryAcquire(20, SECONDS), "A wake-up was lost");
-                inbox.drainTo(jobs);
+                inbox.drainTo(tasks);
                 runJobs();
             }
-            inbox.close(jobs);
+            inbox.close(tasks);
             runJobs();
             return true;
         });
@@ -70,12 +71,12 @@ class InboxTest extends ExecutorFixture {
     }
 
     private Inbox.Offer offer(Runnable task) {
-        return inbox.offer(Job.of(task));
+        return inbox.offer(task);
     }
 
     private void runJobs() {
-        for (Job job = jobs.poll(); job != null; job = jobs.poll()) {
-            job.run();
+        for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+            task.run();
         }
     }
 }

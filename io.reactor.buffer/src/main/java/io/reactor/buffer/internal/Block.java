@@ -13,6 +13,8 @@ final class Block {
     private static final VarHandle REFERENCES =
             Handles.field(MethodHandles.lookup(), Block.class, "references", long.class);
 
+    private static final long NO_THREAD = 0;
+
     final MemorySegment segment;
     final int size;
     final BlockAllocator allocator;
@@ -24,6 +26,15 @@ final class Block {
 
     // Back with its slab or unpooled allocator. Guarded by the slab's size class, or else by this block.
     boolean isReturned;
+
+    // Where it was last cached. If that is on the releasing thread, release needs no lookup.
+    @Nullable
+    Shelf shelf;
+
+    // While one thread cuts this block up, what that thread releases is only tallied, with no atomic operation.
+    // Another thread may read a stale id, which is never its own.
+    private long tallyingThread = NO_THREAD;
+    private long tally;
 
     private final boolean wrapped;
     private final LeakTracker.@Nullable Allocation tracked;
@@ -63,7 +74,7 @@ final class Block {
         return wrapped;
     }
 
-    boolean isHeldOnlyBy(int count) {
+    boolean isHeldOnlyBy(long count) {
         return (long) REFERENCES.getAcquire(this) == count;
     }
 
@@ -72,19 +83,44 @@ final class Block {
         references = 1;
     }
 
-    void retain(int count) {
-        var _ = (long) REFERENCES.getAndAdd(this, (long) count);
+    /** Adds references on behalf of a handle that has this many. */
+    void retain(long held, int more) {
+        if (isHeldOnlyBy(held)) {
+            references = held + more;
+        } else {
+            var _ = (long) REFERENCES.getAndAdd(this, (long) more);
+        }
     }
 
-    void release(int count) {
+    /** The caller is the only holder, and keeps a reference until {@link #endTally}, so no release can be the last. */
+    void beginTally() {
+        tallyingThread = Thread.currentThread().threadId();
+    }
+
+    /** Returns the references released meanwhile, which are now the caller's. */
+    long endTally() {
+        long released = tally;
+        tally = 0;
+        tallyingThread = NO_THREAD;
+        return released;
+    }
+
+    void release(long count) {
+        if (tallyingThread == Thread.currentThread().threadId()) {
+            tally += count;
+            return;
+        }
         // With no other holder there is nobody to race with.
-        if (isHeldOnlyBy(count) || (long) REFERENCES.getAndAdd(this, (long) -count) == count) {
+        if (isHeldOnlyBy(count) || (long) REFERENCES.getAndAdd(this, -count) == count) {
             free();
         }
     }
 
     private void free() {
-        if (tracked != null) {
+        Shelf home = shelf;
+        if (home != null && home.isOwnedByCurrentThread()) {
+            home.add(this);
+        } else if (tracked != null) {
             try {
                 tracked.released();
             } finally {

@@ -90,56 +90,42 @@ public final class CompositeBuffer extends IndexedBuffer {
 
     @Override
     byte loadByte(int index) {
-        int part = find(index);
-        return parts[part].loadByte(index - starts[part]);
-    }
-
-    @Override
-    short loadShort(int index) {
-        return (short) loadAcross(index, Short.BYTES);
-    }
-
-    @Override
-    int loadInt(int index) {
-        return runAt(index) >= Integer.BYTES
-                ? parts[lastFound].loadInt(index - starts[lastFound])
-                : (int) loadAcross(index, Integer.BYTES);
-    }
-
-    @Override
-    long loadLong(int index) {
-        return runAt(index) >= Long.BYTES
-                ? parts[lastFound].loadLong(index - starts[lastFound])
-                : loadAcross(index, Long.BYTES);
+        return (byte) access(index, Byte.BYTES, false, 0);
     }
 
     @Override
     void storeByte(int index, byte value) {
-        int part = find(index);
-        parts[part].storeByte(index - starts[part], value);
+        access(index, Byte.BYTES, true, value);
+    }
+
+    @Override
+    short loadShort(int index) {
+        return (short) access(index, Short.BYTES, false, 0);
     }
 
     @Override
     void storeShort(int index, short value) {
-        storeAcross(index, Short.BYTES, value);
+        access(index, Short.BYTES, true, value);
+    }
+
+    @Override
+    int loadInt(int index) {
+        return (int) access(index, Integer.BYTES, false, 0);
     }
 
     @Override
     void storeInt(int index, int value) {
-        if (runAt(index) >= Integer.BYTES) {
-            parts[lastFound].storeInt(index - starts[lastFound], value);
-        } else {
-            storeAcross(index, Integer.BYTES, value);
-        }
+        access(index, Integer.BYTES, true, value);
+    }
+
+    @Override
+    long loadLong(int index) {
+        return access(index, Long.BYTES, false, 0);
     }
 
     @Override
     void storeLong(int index, long value) {
-        if (runAt(index) >= Long.BYTES) {
-            parts[lastFound].storeLong(index - starts[lastFound], value);
-        } else {
-            storeAcross(index, Long.BYTES, value);
-        }
+        access(index, Long.BYTES, true, value);
     }
 
     @Override
@@ -205,18 +191,37 @@ public final class CompositeBuffer extends IndexedBuffer {
         return lastFound;
     }
 
-    private long loadAcross(int index, int width) {
-        long value = 0;
-        for (int i = 0; i < width; i++) {
-            value = (value << Byte.SIZE) | Byte.toUnsignedLong(loadByte(index + i));
+    /**
+     * Loads or stores a number of any width. Being one large method keeps it from being inlined into callers that see
+     * both kinds of buffer, where it would use up the compiler's budget and slow down the contiguous kind.
+     */
+    private long access(int index, int width, boolean store, long value) {
+        int found = find(index);
+        ContiguousBuffer part = parts[found];
+        int at = index - starts[found];
+        if (width > Byte.BYTES && at > part.capacity - width) {
+            long loaded = 0;
+            for (int i = 0; i < width; i++) {
+                int shift = Byte.SIZE * (width - 1 - i);
+                loaded |= (access(index + i, Byte.BYTES, store, value >>> shift) & 0xff) << shift;
+            }
+            return loaded;
+        }
+        if (!store) {
+            return switch (width) {
+                case Byte.BYTES -> part.loadByte(at);
+                case Short.BYTES -> part.loadShort(at);
+                case Integer.BYTES -> part.loadInt(at);
+                default -> part.loadLong(at);
+            };
+        }
+        switch (width) {
+            case Byte.BYTES -> part.storeByte(at, (byte) value);
+            case Short.BYTES -> part.storeShort(at, (short) value);
+            case Integer.BYTES -> part.storeInt(at, (int) value);
+            default -> part.storeLong(at, value);
         }
         return value;
-    }
-
-    private void storeAcross(int index, int width, long value) {
-        for (int i = 0; i < width; i++) {
-            storeByte(index + i, (byte) (value >>> (Byte.SIZE * (width - 1 - i))));
-        }
     }
 
     private void releaseParts() {

@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A handle on one range of one {@link Block}. */
 public final class ContiguousBuffer extends IndexedBuffer {
@@ -60,6 +61,19 @@ public final class ContiguousBuffer extends IndexedBuffer {
 
     public void advanceWriter(int length) {
         writer += Objects.checkIndex(length, writableBytes() + 1);
+    }
+
+    /**
+     * Announces that this thread will take slices and is likely to release them itself, which then costs no atomic
+     * operation. The same thread must end the returned run, whatever has become of this buffer.
+     */
+    public @Nullable SliceRun beginSlicing() {
+        if (!block.isHeldOnlyBy(references)) {
+            return null;
+        }
+        block.retain(references, 1);
+        block.beginTally();
+        return new SliceRun(block);
     }
 
     @Override
@@ -166,7 +180,7 @@ public final class ContiguousBuffer extends IndexedBuffer {
     @Override
     ContiguousBuffer view(int index, int length) {
         if (references == 1) {
-            block.retain(REFERENCES_PER_REFILL);
+            block.retain(references, REFERENCES_PER_REFILL);
             references += REFERENCES_PER_REFILL;
         }
         references--;
@@ -193,5 +207,23 @@ public final class ContiguousBuffer extends IndexedBuffer {
         segment = target.segment;
         offset = 0;
         references = 1;
+    }
+
+    /** Holds one reference of its own, in case the buffer is released or moves during the run. */
+    public final class SliceRun {
+        private final Block sliced;
+
+        private SliceRun(Block sliced) {
+            this.sliced = sliced;
+        }
+
+        public void end() {
+            long regained = sliced.endTally() + 1;
+            if (block == sliced && !isReleased() && regained <= Integer.MAX_VALUE - references) {
+                references += (int) regained;
+            } else {
+                sliced.release(regained);
+            }
+        }
     }
 }

@@ -1,7 +1,6 @@
 package io.reactor.buffer.internal;
 
 import io.reactor.base.internal.FastThreadLocal;
-import io.reactor.base.internal.Job;
 import io.reactor.base.internal.SerialExecutor;
 import io.reactor.buffer.BufferAllocator;
 import io.reactor.buffer.MemoryLimitException;
@@ -56,16 +55,23 @@ public final class PooledAllocator extends BlockAllocator {
     @Override
     Block take(int bytes) {
         int index = SizeClass.indexFor(bytes);
-        ThreadCache local = cache.getOnExecutor();
-        Block cached = local == null ? null : local.poll(index);
-        return cached != null ? cached : takeShared(classes[index], local);
+        Shelf shelf = localShelf(index);
+        Block cached = shelf == null ? null : shelf.poll();
+        return cached != null ? cached : takeShared(classes[index], shelf);
     }
 
     @Override
     void recycle(Block block) {
-        ThreadCache local = isClosed() ? null : cache.getOnExecutor();
-        if (local == null || !local.offer(block)) {
-            recycleShared(block);
+        int index = SizeClass.indexFor(block.size);
+        Shelf shelf = isClosed() ? null : localShelf(index);
+        if (shelf != null) {
+            block.shelf = shelf;
+            shelf.add(block);
+            return;
+        }
+        classes[index].give(block);
+        if (isClosed()) {
+            trim();
         }
     }
 
@@ -74,7 +80,7 @@ public final class PooledAllocator extends BlockAllocator {
         return chunks.carvedBytes();
     }
 
-    private Block takeShared(SizeClass sizeClass, @Nullable ThreadCache local) {
+    private Block takeShared(SizeClass sizeClass, @Nullable Shelf shelf) {
         Block block = sizeClass.take();
         if (block == null) {
             gatherIdleMemory();
@@ -86,18 +92,16 @@ public final class PooledAllocator extends BlockAllocator {
         if (block == null) {
             throw new MemoryLimitException(sizeClass.blockBytes, stats());
         }
-        if (local != null) {
-            local.refill(sizeClass);
+        if (shelf != null) {
+            shelf.refill();
         }
         scheduleTrim();
         return block;
     }
 
-    private void recycleShared(Block block) {
-        classes[SizeClass.indexFor(block.size)].give(block);
-        if (isClosed()) {
-            trim();
-        }
+    private @Nullable Shelf localShelf(int index) {
+        ThreadCache local = cache.getOnExecutor();
+        return local == null ? null : local.shelf(index);
     }
 
     private void gatherIdleMemory() {
@@ -129,13 +133,13 @@ public final class PooledAllocator extends BlockAllocator {
         caches.add(created);
         if (isClosed()) {
             // A close on another thread has just missed this cache.
-            owner.offer(Job.of(this::trim));
+            owner.offer(this::trim);
         }
         return created;
     }
 
     private void dropCache(ThreadCache dropped) {
-        dropped.drain();
+        dropped.close();
         caches.remove(dropped);
         if (isClosed()) {
             trim();

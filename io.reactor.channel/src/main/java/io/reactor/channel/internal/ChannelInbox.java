@@ -2,13 +2,12 @@ package io.reactor.channel.internal;
 
 import io.reactor.base.Promise;
 import io.reactor.base.internal.Inbox;
-import io.reactor.base.internal.Job;
-import io.reactor.base.internal.JobList;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ final class ChannelInbox {
 
     private final DefaultChannel channel;
     private final Inbox arrivals = new Inbox();
-    private final JobList taken = new JobList();
+    private final ArrayDeque<Runnable> taken = new ArrayDeque<>();
     private final AtomicLong bytes = new AtomicLong();
     private volatile long largestWriteBytes;
     private volatile @Nullable IOException overflow;
@@ -55,8 +54,8 @@ final class ChannelInbox {
             refuse(message, promise, refusal);
             return;
         }
-        // An empty message still takes memory here.
-        long size = Math.max(sizeOf(message), 1);
+        // However small a message is, its request takes memory.
+        long size = Math.max(sizeOf(message), NOMINAL_BYTES);
         long total = bytes.addAndGet(size);
         if (total == size || size > largestWriteBytes) {
             largestWriteBytes = size;
@@ -83,13 +82,13 @@ final class ChannelInbox {
     /** Runs what has arrived. A request may come back here, and then carries on with those behind it. */
     void drain() {
         arrivals.drainTo(taken);
-        for (Job request = taken.poll(); request != null; request = taken.poll()) {
+        for (Runnable request = taken.poll(); request != null; request = taken.poll()) {
             request.run();
         }
     }
 
     private void drainLater() {
-        boolean accepted = channel.loop.offer(Job.of(() -> {
+        boolean accepted = channel.loop.offer(() -> {
             try {
                 drain();
             } finally {
@@ -97,16 +96,16 @@ final class ChannelInbox {
                     drainLater();
                 }
             }
-        }));
+        });
         if (!accepted) {
             refuseAll();
         }
     }
 
     private void refuseAll() {
-        var refused = new JobList();
+        var refused = new ArrayDeque<Runnable>();
         arrivals.close(refused);
-        for (Job request = refused.poll(); request != null; request = refused.poll()) {
+        for (Runnable request = refused.poll(); request != null; request = refused.poll()) {
             ((Request) request).refuse();
         }
     }
@@ -118,7 +117,7 @@ final class ChannelInbox {
         }
     }
 
-    private static final class Request extends Job {
+    private static final class Request implements Runnable {
         private final @Nullable Object message;
         private final @Nullable Promise<Channel> promise;
         private final Runnable action;

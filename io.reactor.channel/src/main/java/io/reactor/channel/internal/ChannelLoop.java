@@ -1,6 +1,5 @@
 package io.reactor.channel.internal;
 
-import io.reactor.base.internal.Job;
 import io.reactor.base.internal.Nanos;
 import io.reactor.base.internal.SerialExecutor;
 import io.reactor.base.internal.Timer;
@@ -13,11 +12,14 @@ import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A serial executor that also serves channels. */
 public class ChannelLoop extends SerialExecutor implements EventLoop {
+    private static final int CHANNELS_PER_FLUSH = 32;
+
     final Driver driver;
 
     private final Transport transport;
@@ -25,7 +27,7 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
     private final BufferAllocator allocator;
     private final boolean busyPoll;
     private final Set<DefaultChannel> channels = new HashSet<>();
-    private final ArrayDeque<Job> tailTasks = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> tailTasks = new ArrayDeque<>();
     private final ArrayDeque<Output> unflushed = new ArrayDeque<>();
     private @Nullable MemoryRelief relief;
     private long turnNumber;
@@ -72,11 +74,11 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
 
     @Override
     public final void executeAtTail(Runnable task) {
-        Job job = Job.of(task);
+        Objects.requireNonNull(task, "task");
         if (!inEventLoop()) {
-            execute(() -> tailTasks.addLast(job));
+            execute(() -> tailTasks.addLast(task));
         } else if (isAccepting()) {
-            tailTasks.addLast(job);
+            tailTasks.addLast(task);
         } else {
             throw rejected();
         }
@@ -106,6 +108,7 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
     @Override
     protected final void handleIo() {
         driver.dispatch();
+        flushAll();
     }
 
     /** What these phases add to themselves waits for the next turn. */
@@ -115,14 +118,12 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
             runLogged(tailTasks.removeFirst());
         }
         turnNumber++;
-        for (int due = unflushed.size(); due > 0; due--) {
-            unflushed.removeFirst().flushIfNeeded();
-        }
+        flushAll();
     }
 
     @Override
-    protected final boolean hasWork() {
-        return super.hasWork() || !tailTasks.isEmpty() || !unflushed.isEmpty() || driver.hasResults();
+    protected final boolean hasUnfinishedWork() {
+        return !tailTasks.isEmpty() || !unflushed.isEmpty() || driver.hasResults();
     }
 
     @Override
@@ -163,13 +164,26 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
         channels.remove(channel);
     }
 
-    final void flushAtEndOfTurn(Output output) {
+    final void flushSoon(Output output) {
         unflushed.addLast(output);
+    }
+
+    /** Called after a channel's batch of reads. Sends that come close together wake their receivers less often. */
+    final void flushIfManyWait() {
+        if (unflushed.size() >= CHANNELS_PER_FLUSH) {
+            flushAll();
+        }
+    }
+
+    private void flushAll() {
+        for (int due = unflushed.size(); due > 0; due--) {
+            unflushed.removeFirst().review();
+        }
     }
 
     /** Runs the action after the current callback, or at once if the loop has ended. */
     final void later(Runnable action) {
-        if (!offer(Job.of(action))) {
+        if (!offer(action)) {
             action.run();
         }
     }

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.net.SocketAddress;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +31,13 @@ public final class DefaultChannel implements Channel {
     final DefaultPipeline pipeline;
     final Lifecycle lifecycle;
 
-    volatile Options options;
+    // Not volatile, for the sake of each write. Other threads need only some recent value, and its fields are final.
+    Options options;
 
     private final @Nullable Channel parent;
     private volatile @Nullable Attributes attributes;
-    private volatile @Nullable ChannelInbox inbox;
+    // Not volatile either: if a write from another thread happened before the loop's, so did making this.
+    private @Nullable ChannelInbox inbox;
 
     DefaultChannel(EventLoop loop, ChannelSpec spec, @Nullable Channel parent, Unhandled unhandled) {
         this.loop = (ChannelLoop) loop;
@@ -220,8 +221,9 @@ public final class DefaultChannel implements Channel {
     ChannelInbox inbox() {
         ChannelInbox existing = inbox;
         if (existing == null) {
-            INBOX.compareAndSet(this, (ChannelInbox) null, new ChannelInbox(this));
-            existing = Objects.requireNonNull(inbox);
+            var created = new ChannelInbox(this);
+            var winner = (ChannelInbox) INBOX.compareAndExchange(this, (ChannelInbox) null, created);
+            existing = winner != null ? winner : created;
         }
         return existing;
     }

@@ -33,6 +33,8 @@ final class HandlerContext implements CodecContext {
 
     private final DefaultChannel channel;
     private final ChannelLoop loop;
+    private final Input input;
+    private final Output output;
     private final String name;
     // Zero once removed.
     private int mask;
@@ -43,6 +45,8 @@ final class HandlerContext implements CodecContext {
     HandlerContext(DefaultChannel channel, String name, ChannelHandler handler) {
         this.channel = channel;
         this.loop = channel.loop;
+        this.input = channel.input;
+        this.output = channel.output;
         this.name = name;
         this.handler = handler;
         this.mask = HandlerTraits.of(handler).mask();
@@ -77,8 +81,8 @@ final class HandlerContext implements CodecContext {
 
     void passRead(Object message) {
         HandlerContext target = nextFor(READ);
-        if (channel.input.awaitingOne != null) {
-            channel.input.messageReached(target);
+        if (input.awaitingOne != null) {
+            input.messageReached(target);
         }
         try {
             target.handler.channelRead(target, message);
@@ -141,12 +145,12 @@ final class HandlerContext implements CodecContext {
 
     @Override
     public boolean isReadPaused() {
-        return channel.input.isPaused();
+        return input.isPaused();
     }
 
     @Override
     public void setPinnedInputBytes(long bytes) {
-        channel.input.pinnedBytes += bytes - pinnedInputBytes;
+        input.pinnedBytes += bytes - pinnedInputBytes;
         pinnedInputBytes = bytes;
     }
 
@@ -168,7 +172,7 @@ final class HandlerContext implements CodecContext {
     public void write(Object message, @Nullable Promise<Channel> promise) {
         Ownership.handOn(message);
         if (loop.inEventLoop()) {
-            channel.output.write(this, message, promise);
+            output.write(this, message, promise);
         } else {
             channel.inbox().write(this, message, promise);
         }
@@ -179,22 +183,21 @@ final class HandlerContext implements CodecContext {
         try {
             target.handler.write(target, message, promise);
         } catch (Throwable e) {
-            channel.output.fail(promise, e);
+            output.fail(promise, e);
         }
     }
 
     @Override
     public Buffer reserve(int bytes) {
-        Output output = channel.output;
-        return output.takesBytes() && output.isInCall() && previousFor(WRITE) == channel.pipeline.head
+        return output.takesBytes() && output.isInCall() && previousFor(WRITE).handler instanceof HeadHandler
                 ? output.queue.reserve(bytes)
                 : channel.allocator().allocate(bytes);
     }
 
     @Override
     public void commit(Buffer reserved, @Nullable Promise<Channel> promise) {
-        if (channel.output.queue.isOpenBlock(reserved)) {
-            channel.output.queue.commit(promise);
+        if (output.queue.isOpenBlock(reserved)) {
+            output.queue.commit(promise);
         } else {
             write(reserved, promise);
         }
@@ -203,9 +206,9 @@ final class HandlerContext implements CodecContext {
     @Override
     public void flush() {
         if (loop.inEventLoop()) {
-            channel.output.flush(this);
+            output.flush(this);
         } else {
-            channel.inbox().submit(null, null, () -> channel.output.flushNow(this));
+            channel.inbox().submit(null, null, () -> output.flushNow(this));
         }
     }
 
@@ -214,7 +217,7 @@ final class HandlerContext implements CodecContext {
         try {
             target.handler.flush(target);
         } catch (Throwable e) {
-            channel.output.fail(null, e);
+            output.fail(null, e);
         }
     }
 
@@ -230,7 +233,7 @@ final class HandlerContext implements CodecContext {
 
     @Override
     public Future<Channel> shutdownOutput() {
-        Promise<Channel> promise = channel.output.shutDownFuture();
+        Promise<Channel> promise = output.shutDownFuture();
         request(promise, true, ChannelHandler::shutdownOutput);
         return promise;
     }
@@ -255,9 +258,9 @@ final class HandlerContext implements CodecContext {
         channel.onLoop(null, () -> {
             long counted = mask == 0 ? 0 : bytes;
             if (counted != heldWriteBytes) {
-                channel.output.writability.heldByHandlers += counted - heldWriteBytes;
+                output.writability.heldByHandlers += counted - heldWriteBytes;
                 heldWriteBytes = counted;
-                channel.output.reviewLater();
+                output.reviewLater();
             }
         });
     }
@@ -320,8 +323,8 @@ final class HandlerContext implements CodecContext {
 
     private void request(@Nullable Promise<Channel> promise, boolean flushFirst, Event operation) {
         channel.onLoop(promise, () -> {
-            boolean outermost = !channel.output.isInCall();
-            channel.output.call(() -> {
+            boolean outermost = !output.isInCall();
+            output.call(() -> {
                 // An operation that began further up may have written on its way here.
                 if (flushFirst && (outermost || previousFor(OTHER).holdsOutput())) {
                     passFlush();
@@ -330,7 +333,7 @@ final class HandlerContext implements CodecContext {
                 try {
                     operation.deliver(target.handler, target);
                 } catch (Throwable e) {
-                    channel.output.fail(promise, e);
+                    output.fail(promise, e);
                 }
             });
         });

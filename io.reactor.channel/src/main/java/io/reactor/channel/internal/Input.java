@@ -85,7 +85,7 @@ final class Input {
         if (inBatch) {
             inBatch = false;
             channel.pipeline.head.fireChannelReadComplete();
-            channel.output.flushIfNeeded();
+            channel.loop.flushIfManyWait();
         }
     }
 
@@ -162,7 +162,7 @@ final class Input {
             return;
         }
         if (channel.isActive() && channel.pipeline.holdsInput()) {
-            beginBatch();
+            inBatch = true;
             channel.pipeline.resumeHandlers();
         }
         for (Object message; !isPaused() && held != null && (message = held.pollFirst()) != null; ) {
@@ -178,17 +178,12 @@ final class Input {
     }
 
     private void deliver(Object message) {
-        beginBatch();
+        inBatch = true;
         if (acceptor != null) {
             acceptor.accept(channel, (Endpoint) message);
         } else {
             channel.pipeline.head.passRead(message);
         }
-    }
-
-    private void beginBatch() {
-        inBatch = true;
-        channel.output.expectFlush();
     }
 
     private void deliverEnd() {

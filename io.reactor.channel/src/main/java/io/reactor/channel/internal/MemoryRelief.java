@@ -1,6 +1,5 @@
 package io.reactor.channel.internal;
 
-import io.reactor.base.internal.Job;
 import io.reactor.base.internal.Timer;
 import io.reactor.buffer.internal.BlockAllocator;
 import java.io.IOException;
@@ -48,7 +47,7 @@ final class MemoryRelief extends Timer {
 
     private void watch() {
         if (!watching.get() && !watching.getAndSet(true)) {
-            loop.offer(Job.of(() -> loop.startTimer(this, INTERVAL_NANOS)));
+            loop.offer(() -> loop.startTimer(this, INTERVAL_NANOS));
         }
     }
 

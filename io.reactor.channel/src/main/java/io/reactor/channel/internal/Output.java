@@ -1,14 +1,13 @@
 package io.reactor.channel.internal;
 
 import io.reactor.base.Promise;
-import io.reactor.base.internal.Job;
-import io.reactor.base.internal.JobList;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.MemoryLimitException;
 import io.reactor.channel.Channel;
 import io.reactor.channel.spi.Endpoint;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ final class Output {
         ENDED
     }
 
-    // After this much in one turn, a producer that outruns nothing still turns unwritable and lets others run.
+    // After this much in one turn, even a producer whose peer keeps up turns unwritable and lets others run.
     private static final long EARLY_SEND_BYTES_PER_TURN = 1 << 20;
     private static final int NOTIFY_ROUNDS = 16;
 
@@ -34,14 +33,14 @@ final class Output {
     final Writability writability;
 
     private final DefaultChannel channel;
-    private final JobList afterCall = new JobList();
+    private final ArrayDeque<Runnable> afterCall = new ArrayDeque<>(0);
     private State state = State.OPEN;
     private boolean inCall;
     private long callStart;
+    private boolean inWatchedWrite;
     private boolean needsSettling;
     private boolean notifying;
-    private boolean unflushed;
-    private boolean flushExpected;
+    private boolean reviewDue;
     private boolean sendWanted;
     private boolean sending;
     private boolean inSend;
@@ -74,13 +73,16 @@ final class Output {
 
     /** Runs one write of the application's, as opposed to those that handlers derive from it. */
     void admit(HandlerContext from, Object message, @Nullable Promise<Channel> promise) {
-        if (!writability.isWritable()) {
+        if (writability.isAboveHighWater()) {
             enforceLimit();
         }
         long start = enter();
+        long heldBefore = writability.heldByHandlers;
+        inWatchedWrite = promise != null;
         try {
             from.passWrite(message, promise);
         } finally {
+            inWatchedWrite = false;
             inCall = false;
         }
         if (promise == null && queue.queuedTotal() != start) {
@@ -88,7 +90,7 @@ final class Output {
         }
         reviewLater();
         if (needsSettling || writability.isAboveHighWater()) {
-            writability.noteMessageSize(queue.queuedTotal() - start);
+            writability.noteMessageSize(queue.queuedTotal() - start + writability.heldByHandlers - heldBefore);
             settle();
         }
     }
@@ -137,24 +139,15 @@ final class Output {
 
     /** Has the loop flush and settle this channel before it sleeps. */
     void reviewLater() {
-        unflushed = true;
-        if (!flushExpected) {
-            flushExpected = true;
-            channel.loop.flushAtEndOfTurn(this);
+        if (!reviewDue) {
+            reviewDue = true;
+            channel.loop.flushSoon(this);
         }
     }
 
-    /** The caller will call {@link #flushIfNeeded} soon, so the loop need not. */
-    void expectFlush() {
-        flushExpected = true;
-    }
-
-    void flushIfNeeded() {
-        flushExpected = false;
-        if (unflushed) {
-            unflushed = false;
-            flushNow(channel.pipeline.tail);
-        }
+    void review() {
+        reviewDue = false;
+        flushNow(channel.pipeline.tail);
     }
 
     // Calls arriving at the head
@@ -196,7 +189,7 @@ final class Output {
     }
 
     void afterCall(Runnable action) {
-        afterCall.add(Job.of(action));
+        afterCall.add(action);
         needsSettling = true;
     }
 
@@ -407,7 +400,7 @@ final class Output {
         if (promise != null) {
             Throwable cause = endCause();
             afterCall(() -> promise.tryFailure(cause));
-        } else if (!endReported) {
+        } else if (!endReported && !inWatchedWrite) {
             endReported = true;
             Throwable cause = endCause();
             afterCall(() -> channel.pipeline.head.fireExceptionCaught(cause));
@@ -428,8 +421,8 @@ final class Output {
                     break;
                 }
                 queue.completeSentPromises(channel);
-                for (Job job = afterCall.poll(); job != null; job = afterCall.poll()) {
-                    job.run();
+                for (Runnable task = afterCall.poll(); task != null; task = afterCall.poll()) {
+                    task.run();
                 }
                 writability.announce();
             }

@@ -30,7 +30,6 @@ final class EpollPoller implements Poller {
     private static final CFunction EPOLL_CREATE1 = new CFunction("epoll_create1");
     private static final CFunction EPOLL_CTL = new CFunction("epoll_ctl");
     private static final CFunction EPOLL_WAIT = new CFunction("epoll_wait");
-    private static final CFunction SYSCALL = new CFunction("syscall");
 
     private static final int MAX_EVENTS = 512;
     private static final int SIGNAL_SET_BYTES = 8;
@@ -40,25 +39,25 @@ final class EpollPoller implements Poller {
 
     private final int epoll;
     private final EventFd wakeUps;
-    private final EpollLayout layout;
+    private final Linux linux;
     private final MemorySegment events;
     private final WatcherTable watchers = new WatcherTable();
     private boolean hasPreciseWait = true;
     private int readyCount;
 
-    private EpollPoller(int epoll, EventFd wakeUps, EpollLayout layout) {
+    private EpollPoller(int epoll, EventFd wakeUps, Linux linux) {
         this.epoll = epoll;
         this.wakeUps = wakeUps;
-        this.layout = layout;
-        this.events = Arena.ofAuto().allocate((long) MAX_EVENTS * layout.eventBytes(), Long.BYTES);
+        this.linux = linux;
+        this.events = Arena.ofAuto().allocate((long) MAX_EVENTS * linux.architecture.epollEventBytes, Long.BYTES);
     }
 
-    static EpollPoller open(EpollLayout layout) throws IOException {
+    static EpollPoller open(Linux linux) throws IOException {
         int epoll = check(EPOLL_CREATE1.call(Linux.O_CLOEXEC, 0, 0, 0));
         EventFd wakeUps = null;
         try {
             wakeUps = new EventFd();
-            var poller = new EpollPoller(epoll, wakeUps, layout);
+            var poller = new EpollPoller(epoll, wakeUps, linux);
             poller.add(wakeUps.descriptor, EPOLLIN, _ -> {});
             return poller;
         } catch (Throwable e) {
@@ -72,7 +71,7 @@ final class EpollPoller implements Poller {
 
     @Override
     public NonBlockingSocket open(SocketAddress address, boolean listener) throws IOException {
-        return PosixSocket.open(Linux.SYSTEM, address);
+        return PosixSocket.open(linux, address);
     }
 
     @Override
@@ -96,7 +95,7 @@ final class EpollPoller implements Poller {
         int result = timeoutNanos != 0 && timeoutNanos != Nanos.FOREVER && hasPreciseWait
                 ? waitNanos(timeoutNanos)
                 : waitMillis(timeoutNanos);
-        readyCount = result == -Linux.SYSTEM.value(PosixSystem.Constant.EINTR) ? 0 : check(result);
+        readyCount = result == -linux.value(PosixSystem.Constant.EINTR) ? 0 : check(result);
     }
 
     @Override
@@ -104,8 +103,9 @@ final class EpollPoller implements Poller {
         int count = readyCount;
         readyCount = 0;
         for (int i = 0; i < count; i++) {
-            long offset = (long) i * layout.eventBytes();
-            Watcher watcher = watchers.get(events.get(JAVA_LONG_UNALIGNED, offset + layout.dataOffset()));
+            long offset = (long) i * linux.architecture.epollEventBytes;
+            Watcher watcher =
+                    watchers.get(events.get(JAVA_LONG_UNALIGNED, offset + linux.architecture.epollDataOffset));
             if (watcher != null) {
                 watcher.ready(flagsOf(events.get(JAVA_INT, offset)));
             }
@@ -133,7 +133,7 @@ final class EpollPoller implements Poller {
         long token = watchers.add(watcher);
         MemorySegment event = Scratch.current().value;
         event.set(JAVA_INT, 0, wanted | EPOLLET);
-        event.set(JAVA_LONG_UNALIGNED, layout.dataOffset(), token);
+        event.set(JAVA_LONG_UNALIGNED, linux.architecture.epollDataOffset, token);
         int result = EPOLL_CTL.call(epoll, Linux.EPOLL_CTL_ADD, descriptor, event.address());
         if (result < 0) {
             watchers.remove(token);
@@ -154,7 +154,7 @@ final class EpollPoller implements Poller {
         MemorySegment timespec = Scratch.current().value;
         timespec.setAtIndex(JAVA_LONG, 0, timeoutNanos / NANOS_PER_SECOND);
         timespec.setAtIndex(JAVA_LONG, 1, timeoutNanos % NANOS_PER_SECOND);
-        int result = (int) SYSCALL.callNumbered(
+        int result = (int) CFunction.syscall(
                 Linux.SYS_EPOLL_PWAIT2, epoll, events.address(), MAX_EVENTS, timespec.address(), 0, SIGNAL_SET_BYTES);
         hasPreciseWait = result != -Linux.ENOSYS && result != -Linux.EPERM;
         return hasPreciseWait ? result : waitMillis(timeoutNanos);

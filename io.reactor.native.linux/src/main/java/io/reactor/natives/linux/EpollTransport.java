@@ -22,10 +22,10 @@ public final class EpollTransport implements TransportProvider {
         if (!"Linux".equals(system)) {
             throw new IOException("this is " + system + ", not Linux");
         }
-        EpollLayout layout = EpollLayout.of(System.getProperty("os.arch", ""));
+        var linux = new Linux(Architecture.current());
         NativeAccess.require();
         try {
-            return new ReadinessDriver(EpollPoller.open(layout));
+            return new ReadinessDriver(EpollPoller.open(linux));
         } catch (RuntimeException | LinkageError e) {
             throw new IOException("the C library cannot be called: " + e, e);
         }

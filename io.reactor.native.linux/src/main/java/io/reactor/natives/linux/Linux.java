@@ -6,12 +6,11 @@ import io.reactor.natives.posix.Scratch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/** Linux's numbers and socket calls, the same on x86-64 and aarch64. */
+/** Linux's numbers and socket calls. */
 final class Linux implements PosixSystem {
-    static final Linux SYSTEM = new Linux();
-
     static final int O_NONBLOCK = 0x800;
     static final int O_CLOEXEC = 0x80000;
+    static final int MSG_NOSIGNAL = 0x4000;
     static final int SIOCOUTQ = 0x5411;
     static final int SYS_EPOLL_PWAIT2 = 441;
 
@@ -39,7 +38,11 @@ final class Linux implements PosixSystem {
     private static final CFunction ACCEPT4 = new CFunction("accept4");
     private static final CFunction IOCTL = new CFunction("ioctl");
 
-    private Linux() {}
+    final Architecture architecture;
+
+    Linux(Architecture architecture) {
+        this.architecture = architecture;
+    }
 
     @Override
     public int value(Constant constant) {
@@ -59,7 +62,6 @@ final class Linux implements PosixSystem {
             case TCP_NODELAY -> 1;
             case IPPROTO_IPV6 -> 41;
             case IPV6_V6ONLY -> 26;
-            case MSG_NOSIGNAL -> 0x4000;
             case EAGAIN -> 11;
             case EINTR -> 4;
             case EINPROGRESS -> 115;
@@ -85,6 +87,18 @@ final class Linux implements PosixSystem {
     @Override
     public int accept(int listener, long addressPointer, long lengthPointer) {
         return ACCEPT4.call(listener, addressPointer, lengthPointer, O_NONBLOCK | O_CLOEXEC);
+    }
+
+    // By number, because the C library's wrappers spend two atomic operations on thread cancellation.
+
+    @Override
+    public long receive(int socket, MemorySegment into) {
+        return CFunction.syscallInto(architecture.recvfromNumber, socket, into);
+    }
+
+    @Override
+    public long send(int socket, long pointer, int length) {
+        return CFunction.syscall(architecture.sendtoNumber, socket, pointer, length, MSG_NOSIGNAL, 0, 0);
     }
 
     /** Linux hands a new connection's pending network error to accept; see accept(2). */

@@ -40,8 +40,11 @@ class AbiTest {
 
     @Test
     void constants() throws Exception {
+        Architecture architecture = Architecture.current();
+        claims.put("__NR_sendto", architecture.sendtoNumber);
+        claims.put("__NR_recvfrom", architecture.recvfromNumber);
         for (PosixSystem.Constant constant : PosixSystem.Constant.values()) {
-            claims.put(constant.name(), Linux.SYSTEM.value(constant));
+            claims.put(constant.name(), new Linux(architecture).value(constant));
         }
         for (Field field : Linux.class.getDeclaredFields()) {
             if (field.getType() == int.class) {
@@ -58,10 +61,10 @@ class AbiTest {
 
     @Test
     void layouts() throws Exception {
-        EpollLayout epoll = EpollLayout.of(System.getProperty("os.arch"));
-        claims.put("sizeof(struct epoll_event)", epoll.eventBytes());
+        Architecture architecture = Architecture.current();
+        claims.put("sizeof(struct epoll_event)", architecture.epollEventBytes);
         claims.put("offsetof(struct epoll_event, events)", 0);
-        claims.put("offsetof(struct epoll_event, data)", epoll.dataOffset());
+        claims.put("offsetof(struct epoll_event, data)", architecture.epollDataOffset);
         claims.put("sizeof(struct sockaddr_in)", posix("SocketAddresses", "V4_BYTES"));
         claims.put("offsetof(struct sockaddr_in, sin_port)", posix("SocketAddresses", "PORT_OFFSET"));
         claims.put("offsetof(struct sockaddr_in, sin_addr)", posix("SocketAddresses", "V4_ADDRESS_OFFSET"));

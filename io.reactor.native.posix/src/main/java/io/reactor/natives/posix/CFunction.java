@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("restricted")
 public final class CFunction {
     private static final CFunction STRERROR = new CFunction("strerror");
+    private static final CFunction SYSCALL = new CFunction("syscall");
     private static final CFunction STRLEN = new CFunction("strlen");
 
     private final String name;
@@ -54,16 +55,6 @@ public final class CFunction {
         return orErrno(invoke(scratch, a, b, c, d, 0), scratch);
     }
 
-    /** Calls a function that writes to the memory. Its arena cannot close until the call returns. */
-    public long callInto(long a, MemorySegment memory, long c, long d) {
-        Scratch scratch = Scratch.current();
-        try {
-            return orErrno((long) Into.HANDLE.invokeExact(address(), scratch.errno, a, memory, c, d), scratch);
-        } catch (Throwable e) {
-            throw failed(e);
-        }
-    }
-
     /** Calls a function with two fixed arguments and then one variadic, such as {@code ioctl}. */
     public int callVariadic(long a, long b, long c) {
         Scratch scratch = Scratch.current();
@@ -74,14 +65,26 @@ public final class CFunction {
         }
     }
 
-    /** Calls {@code syscall}. */
-    public long callNumbered(long number, long a, long b, long c, long d, long e, long f) {
+    /** Makes a system call by its number. */
+    public static long syscall(long number, long a, long b, long c, long d, long e, long f) {
+        Scratch scratch = Scratch.current();
+        try {
+            return orErrno((long) Syscall.HANDLE.invokeExact(scratch.errno, number, a, b, c, d, e, f), scratch);
+        } catch (Throwable t) {
+            throw SYSCALL.failed(t);
+        }
+    }
+
+    /** Makes a system call that fills the memory from a descriptor. The memory's arena cannot close meanwhile. */
+    public static long syscallInto(long number, long descriptor, MemorySegment memory) {
         Scratch scratch = Scratch.current();
         try {
             return orErrno(
-                    (long) Numbered.HANDLE.invokeExact(address(), scratch.errno, number, a, b, c, d, e, f), scratch);
+                    (long) SyscallInto.HANDLE.invokeExact(
+                            scratch.errno, number, descriptor, memory, memory.byteSize(), 0L, 0L, 0L),
+                    scratch);
         } catch (Throwable t) {
-            throw failed(t);
+            throw SYSCALL.failed(t);
         }
     }
 
@@ -135,15 +138,17 @@ public final class CFunction {
         static final MethodHandle HANDLE = link(-1, longs(5));
     }
 
-    private static final class Into {
-        static final MethodHandle HANDLE = link(-1, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG);
+    private static final class SyscallInto {
+        static final MethodHandle HANDLE = link(
+                        1, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG)
+                .bindTo(SYSCALL.address());
     }
 
     private static final class Variadic {
         static final MethodHandle HANDLE = link(2, longs(3));
     }
 
-    private static final class Numbered {
-        static final MethodHandle HANDLE = link(1, longs(7));
+    private static final class Syscall {
+        static final MethodHandle HANDLE = link(1, longs(7)).bindTo(SYSCALL.address());
     }
 }

@@ -23,8 +23,6 @@ public final class PosixSocket implements NonBlockingSocket {
     private static final CFunction GETSOCKNAME = new CFunction("getsockname");
     private static final CFunction GETSOCKOPT = new CFunction("getsockopt");
     private static final CFunction SETSOCKOPT = new CFunction("setsockopt");
-    private static final CFunction RECV = new CFunction("recv");
-    private static final CFunction SEND = new CFunction("send");
     private static final CFunction WRITEV = new CFunction("writev");
     private static final CFunction SHUTDOWN = new CFunction("shutdown");
 
@@ -127,7 +125,7 @@ public final class PosixSocket implements NonBlockingSocket {
 
     @Override
     public int receive(MemorySegment into) throws IOException {
-        long result = RECV.callInto(descriptor, into, into.byteSize(), 0);
+        long result = system.receive(descriptor, into);
         return result == 0 ? END_OF_INPUT : transferred(result);
     }
 
@@ -135,8 +133,7 @@ public final class PosixSocket implements NonBlockingSocket {
     public long send(ContiguousBuffer[] buffers, int count) throws IOException {
         if (count == 1) {
             ContiguousBuffer only = buffers[0];
-            return transferred(SEND.callLong(
-                    descriptor, only.readerAddress(), only.readableBytes(), system.value(Constant.MSG_NOSIGNAL)));
+            return transferred(system.send(descriptor, only.readerAddress(), only.readableBytes()));
         }
         // The JVM ignores SIGPIPE, so this too just fails on a closed connection.
         MemorySegment iovecs = Scratch.current().iovecs;

@@ -21,7 +21,6 @@ public interface PosixSystem {
         TCP_NODELAY,
         IPPROTO_IPV6,
         IPV6_V6ONLY,
-        MSG_NOSIGNAL,
         EAGAIN,
         EINTR,
         EINPROGRESS,
@@ -40,6 +39,12 @@ public interface PosixSystem {
 
     /** Returns a non-blocking, close-on-exec connection, or the negated error. */
     int accept(int listener, long addressPointer, long lengthPointer);
+
+    /** Returns the bytes received, or the negated error. */
+    long receive(int socket, MemorySegment into);
+
+    /** Returns the bytes sent, or the negated error. It raises no signal. */
+    long send(int socket, long pointer, int length);
 
     /** Returns whether this error from {@link #accept} concerns only the one connection, so that the next may work. */
     boolean isLostConnection(int errno);

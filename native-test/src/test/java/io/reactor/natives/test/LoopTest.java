@@ -32,6 +32,20 @@ class LoopTest extends Contract {
     }
 
     @Test
+    void aLongTimerSetLateInATurnDoesNotFireEarly() throws Exception {
+        var waitedNanos = new CompletableFuture<Long>();
+        onLoop(loops, () -> {
+            for (long start = System.nanoTime(); System.nanoTime() - start < MILLISECONDS.toNanos(200); ) {
+                Thread.onSpinWait();
+            }
+            long setAt = System.nanoTime();
+            var timer = loops.schedule(() -> waitedNanos.complete(System.nanoTime() - setAt), 1000, MILLISECONDS);
+            assertTrue(timer.getDelay(MILLISECONDS) > 900);
+        });
+        assertTrue(done(waitedNanos) >= MILLISECONDS.toNanos(1000));
+    }
+
+    @Test
     void aBusyPollingLoopServesWithoutSleeping() throws Exception {
         EventLoopGroup polling = group(settings -> settings.busyPoll(true));
         dial(echoServer(polling)).expectEcho(noise(MIB));

@@ -1,0 +1,30 @@
+package io.reactor.natives.linux;
+
+import java.io.IOException;
+
+/** What differs between processors: {@code struct epoll_event} is packed on x86-64, and older system calls have other numbers. */
+enum Architecture {
+    X86_64(12, 4, 44, 45),
+    AARCH64(16, 8, 206, 207);
+
+    final int epollEventBytes;
+    final int epollDataOffset;
+    final int sendtoNumber;
+    final int recvfromNumber;
+
+    Architecture(int epollEventBytes, int epollDataOffset, int sendtoNumber, int recvfromNumber) {
+        this.epollEventBytes = epollEventBytes;
+        this.epollDataOffset = epollDataOffset;
+        this.sendtoNumber = sendtoNumber;
+        this.recvfromNumber = recvfromNumber;
+    }
+
+    static Architecture current() throws IOException {
+        String name = System.getProperty("os.arch", "");
+        return switch (name) {
+            case "amd64", "x86_64" -> X86_64;
+            case "aarch64" -> AARCH64;
+            default -> throw new IOException("it supports x86-64 and aarch64, and this is " + name);
+        };
+    }
+}
