@@ -14,5 +14,6 @@ module io.reactor.base {
             io.reactor.codec,
             io.reactor.natives.posix,
             io.reactor.natives.linux,
+            io.reactor.natives.macos,
             io.reactor.benchmarks;
 }

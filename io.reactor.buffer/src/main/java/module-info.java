@@ -11,5 +11,6 @@ module io.reactor.buffer {
     exports io.reactor.buffer.internal to
             io.reactor.channel,
             io.reactor.codec,
-            io.reactor.natives.posix;
+            io.reactor.natives.posix,
+            io.reactor.natives.linux;
 }

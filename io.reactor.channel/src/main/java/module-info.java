@@ -12,10 +12,12 @@ module io.reactor.channel {
     exports io.reactor.channel.spi to
             io.reactor.codec,
             io.reactor.natives.posix,
-            io.reactor.natives.linux;
+            io.reactor.natives.linux,
+            io.reactor.natives.macos;
     exports io.reactor.channel.readiness to
             io.reactor.natives.posix,
-            io.reactor.natives.linux;
+            io.reactor.natives.linux,
+            io.reactor.natives.macos;
 
     uses io.reactor.channel.spi.TransportProvider;
 }

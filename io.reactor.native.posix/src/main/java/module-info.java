@@ -7,5 +7,6 @@ module io.reactor.natives.posix {
     requires transitive io.reactor.channel;
 
     exports io.reactor.natives.posix to
-            io.reactor.natives.linux;
+            io.reactor.natives.linux,
+            io.reactor.natives.macos;
 }

@@ -51,7 +51,7 @@ public final class Bootstrap {
         return connect(Addresses.of(host, port));
     }
 
-    /** Connects. A failure names the address and the cause. Cancelling the future gives up the attempt. */
+    /** Connects to any kind of address that can be bound. A failure names the address and the cause. Cancelling the future gives up the attempt. */
     public Future<Channel> connect(SocketAddress remote) {
         return DefaultChannel.connect(loops.next(), spec, Objects.requireNonNull(remote, "remote"), localAddress);
     }

@@ -43,6 +43,14 @@ public abstract class ChannelHandler {
         return HandlerTraits.of(this).isStateless();
     }
 
+    /**
+     * Returns whether {@link #write} may be given a {@link Transfer} as it is, to pass on, because it has no need to see the
+     * bytes. By default it gets them as buffers instead.
+     */
+    public boolean passesTransfers() {
+        return false;
+    }
+
     /** The handler is now in the pipeline. If this throws, the channel is aborted. */
     public void handlerAdded(ChannelHandlerContext ctx) throws Exception {}
 

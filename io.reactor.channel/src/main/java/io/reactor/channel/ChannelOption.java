@@ -4,7 +4,8 @@ import java.time.Duration;
 import java.util.function.Predicate;
 
 /**
- * A typed setting of a channel. Giving one to a kind of channel that it does not apply to is an error.
+ * A typed setting of a channel. Giving one to a kind of channel that it does not apply to is an error, and so is
+ * one that the transport cannot honour.
  *
  * @param <T> the type of the value
  */
@@ -14,6 +15,45 @@ public final class ChannelOption<T> {
 
     /** Has the system probe an idle peer. For connections; off by default. */
     public static final ChannelOption<Boolean> SO_KEEPALIVE = flag("SO_KEEPALIVE", false);
+
+    /** How long a connection is idle before keep-alive probes begin, in whole seconds. Unset, the system decides. */
+    public static final ChannelOption<Duration> TCP_KEEPIDLE = timeout("TCP_KEEPIDLE", 0);
+
+    /** The time between keep-alive probes, in whole seconds. Unset, the system decides. */
+    public static final ChannelOption<Duration> TCP_KEEPINTERVAL = timeout("TCP_KEEPINTERVAL", 0);
+
+    /** How many keep-alive probes may go unanswered. Unset, the system decides. */
+    public static final ChannelOption<Integer> TCP_KEEPCOUNT = count("TCP_KEEPCOUNT", 0);
+
+    /** How long sent bytes may go unacknowledged before the system drops the connection. For Linux's native transports. */
+    public static final ChannelOption<Duration> TCP_USER_TIMEOUT = timeout("TCP_USER_TIMEOUT", 0);
+
+    /**
+     * The longest that a graceful close may take in all, after which what is undelivered is reset; zero resets at once.
+     * The loop keeps the time, so closing never blocks. Unlimited by default.
+     */
+    public static final ChannelOption<Duration> SO_LINGER = new ChannelOption<>(
+            "SO_LINGER", Duration.class, Duration.ofSeconds(Long.MAX_VALUE), time -> !time.isNegative());
+
+    /** Lets several sockets bind one address. Off by default. See {@link ServerBootstrap#bindOnEachLoop}. */
+    public static final ChannelOption<Boolean> SO_REUSEPORT = flag("SO_REUSEPORT", false);
+
+    /** Allows sending to a broadcast address. For UDP; off by default. */
+    public static final ChannelOption<Boolean> SO_BROADCAST = flag("SO_BROADCAST", false);
+
+    /** The name of the interface that multicast datagrams leave by. For UDP; unset, the routing table decides. */
+    public static final ChannelOption<String> IP_MULTICAST_IF =
+            new ChannelOption<>("IP_MULTICAST_IF", String.class, "", _ -> true);
+
+    /** How many routers a multicast datagram may pass, up to 255. For UDP; 1 by default. */
+    public static final ChannelOption<Integer> IP_MULTICAST_TTL =
+            new ChannelOption<>("IP_MULTICAST_TTL", Integer.class, 1, hops -> hops >= 0 && hops <= 255);
+
+    /** Delivers multicast datagrams to members on this host too. For UDP; on by default. */
+    public static final ChannelOption<Boolean> IP_MULTICAST_LOOP = flag("IP_MULTICAST_LOOP", true);
+
+    /** A larger datagram is dropped and reported, never cut. For UDP; by default all fit. */
+    public static final ChannelOption<Integer> MAX_DATAGRAM_BYTES = count("MAX_DATAGRAM_BYTES", 65_535);
 
     /** Allows binding an address that has connections in TIME_WAIT. On by default for listeners only. */
     public static final ChannelOption<Boolean> SO_REUSEADDR = flag("SO_REUSEADDR", false);
@@ -77,7 +117,7 @@ public final class ChannelOption<T> {
      */
     public T validate(Object value) {
         if (!type.isInstance(value) || !isValid.test(type.cast(value))) {
-            throw new IllegalArgumentException(name + " needs a positive " + type.getSimpleName() + ": " + value);
+            throw new IllegalArgumentException("Not a valid " + type.getSimpleName() + " for " + name + ": " + value);
         }
         return type.cast(value);
     }

@@ -6,7 +6,11 @@ import io.reactor.channel.internal.Addresses;
 import io.reactor.channel.internal.ChannelKind;
 import io.reactor.channel.internal.ChannelSpec;
 import io.reactor.channel.internal.DefaultChannel;
+import io.reactor.channel.internal.ListenerPerLoop;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -79,14 +83,28 @@ public final class ServerBootstrap {
     }
 
     /**
-     * Listens. A failure names the address and the cause.
+     * Listens on an internet address, a {@link UnixDomainSocketAddress}, whose file is removed on closing, or a
+     * {@link LocalAddress}. A failure names the address and the cause.
      *
      * @throws IllegalStateException if {@link #childPipeline} was not called
      */
     public Future<Channel> bind(SocketAddress local) {
+        return DefaultChannel.bind(
+                acceptors.next(), listener, workers, checkedChild(), Objects.requireNonNull(local, "local"));
+    }
+
+    /**
+     * Listens once on each worker loop, with {@link ChannelOption#SO_REUSEPORT}. Linux spreads connections over the
+     * listeners, and each stays on the loop that accepted it. macOS gives them all to one.
+     */
+    public Future<List<Channel>> bindOnEachLoop(InetSocketAddress local) {
+        return ListenerPerLoop.bind(workers, listener, checkedChild(), Objects.requireNonNull(local, "local"));
+    }
+
+    private ChannelSpec checkedChild() {
         if (child.initializer() == null) {
             throw new IllegalStateException("Call childPipeline first: accepted connections would have no handlers");
         }
-        return DefaultChannel.bind(acceptors.next(), listener, workers, child, Objects.requireNonNull(local, "local"));
+        return child;
     }
 }

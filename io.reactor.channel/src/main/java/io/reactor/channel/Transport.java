@@ -8,6 +8,10 @@ public enum Transport {
     AUTO,
     /** Linux epoll. Needs the module {@code io.reactor.natives.linux}, and native access. */
     EPOLL,
+    /** Linux io_uring, from kernel 6.1. Needs what epoll needs. Containers often block it. */
+    IO_URING,
+    /** macOS kqueue. Needs the module {@code io.reactor.natives.macos}, and native access. Never chosen automatically. */
+    KQUEUE,
     /** The JDK's selector. Works everywhere. */
     NIO;
 

@@ -31,6 +31,11 @@ public abstract class Encoder<T> extends ChannelHandler {
     protected abstract void encode(ChannelHandlerContext ctx, T message, Buffer out) throws Exception;
 
     @Override
+    public final boolean passesTransfers() {
+        return !type.isAssignableFrom(Buffer.class);
+    }
+
+    @Override
     public final void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
             throws Exception {
         if (!type.isInstance(message)) {

@@ -55,6 +55,11 @@ public final class Strings {
         }
 
         @Override
+        public boolean passesTransfers() {
+            return true;
+        }
+
+        @Override
         public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
                 throws CodecException {
             ctx.write(
@@ -119,6 +124,11 @@ public final class Strings {
             }
             check(result);
             return null;
+        }
+
+        @Override
+        public boolean passesTransfers() {
+            return true;
         }
 
         @Override

@@ -15,6 +15,10 @@ final class Acceptor implements Unhandled {
         this.children = children;
     }
 
+    Options childOptions() {
+        return children.options;
+    }
+
     void accept(DefaultChannel listener, Endpoint endpoint) {
         var child = new DefaultChannel(workers.next(), children, listener, BY_DEFAULT);
         child.lifecycle.adopt(endpoint);

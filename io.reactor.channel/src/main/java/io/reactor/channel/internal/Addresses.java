@@ -1,5 +1,6 @@
 package io.reactor.channel.internal;
 
+import io.reactor.channel.LocalAddress;
 import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -7,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.channels.ServerSocketChannel;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,10 @@ public final class Addresses {
     }
 
     /** Blocks if the address needs a lookup. */
-    static InetSocketAddress resolve(SocketAddress address) throws UnknownHostException {
+    static SocketAddress resolve(SocketAddress address) throws UnknownHostException {
+        if (address instanceof UnixDomainSocketAddress || address instanceof LocalAddress) {
+            return address;
+        }
         if (!(address instanceof InetSocketAddress inet)) {
             throw new IllegalArgumentException(
                     "Unsupported kind of address: " + address.getClass().getName());
@@ -51,14 +56,17 @@ public final class Addresses {
     }
 
     /** Returns the address to bind before connecting to the remote one. A wildcard suits either IP version. */
-    static InetSocketAddress inFamilyOf(InetSocketAddress remote, InetSocketAddress local) throws SocketException {
-        if (isIpv6(local) == isIpv6(remote)) {
+    static SocketAddress inFamilyOf(SocketAddress remote, SocketAddress local) throws SocketException {
+        boolean sameKind = local.getClass() == remote.getClass();
+        if (sameKind && isIpv6(local) == isIpv6(remote)) {
             return local;
         }
-        if (!local.getAddress().isAnyLocalAddress()) {
+        if (!sameKind
+                || !(local instanceof InetSocketAddress inet)
+                || !inet.getAddress().isAnyLocalAddress()) {
             throw new SocketException("the addresses are of different families");
         }
-        return of(isIpv6(remote) ? "::" : "0.0.0.0", local.getPort());
+        return of(isIpv6(remote) ? "::" : "0.0.0.0", inet.getPort());
     }
 
     /** A wildcard means loopback, as it does to the kernel. The JDK would block to look up this host's name. */
@@ -68,7 +76,7 @@ public final class Addresses {
                 : remote;
     }
 
-    static String format(@Nullable SocketAddress address) {
+    public static String format(@Nullable SocketAddress address) {
         if (address instanceof InetSocketAddress inet) {
             String host = inet.getHostString();
             return (host.contains(":") ? "[" + host + "]" : host) + ":" + inet.getPort();
@@ -76,7 +84,7 @@ public final class Addresses {
         return String.valueOf(address);
     }
 
-    private static boolean isIpv6(InetSocketAddress address) {
-        return address.getAddress() instanceof Inet6Address;
+    private static boolean isIpv6(SocketAddress address) {
+        return address instanceof InetSocketAddress inet && inet.getAddress() instanceof Inet6Address;
     }
 }

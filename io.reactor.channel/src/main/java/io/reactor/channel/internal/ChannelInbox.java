@@ -3,8 +3,8 @@ package io.reactor.channel.internal;
 import io.reactor.base.Promise;
 import io.reactor.base.internal.Inbox;
 import io.reactor.base.internal.Ownership;
-import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
+import io.reactor.channel.spi.MessageSize;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What other threads ask of one channel, in order. All that arrives before the loop gets to it shares one wake-up. */
 final class ChannelInbox {
-    // Stands for a message whose size only its encoder knows.
-    private static final int NOMINAL_BYTES = 64;
-
     private final DefaultChannel channel;
     private final Inbox arrivals = new Inbox();
     private final ArrayDeque<Runnable> taken = new ArrayDeque<>();
@@ -28,15 +25,6 @@ final class ChannelInbox {
         arrivals.trySleep();
     }
 
-    static long sizeOf(Object message) {
-        return switch (message) {
-            case Buffer buffer -> buffer.readableBytes();
-            case CharSequence text -> text.length();
-            case byte[] array -> array.length;
-            default -> NOMINAL_BYTES;
-        };
-    }
-
     long bytes() {
         return bytes.get();
     }
@@ -46,16 +34,19 @@ final class ChannelInbox {
         IOException refusal = overflow;
         if (refusal == null && writability.isOverLimit(bytes.get(), largestWriteBytes)) {
             IOException cause = writability.limitExceeded();
-            overflow = cause;
             refusal = cause;
-            submit(null, null, () -> channel.lifecycle.abort(cause));
+            if (channel.kind == ChannelKind.DATAGRAM) {
+                channel.countFailedDatagram();
+            } else {
+                overflow = cause;
+                submit(null, null, () -> channel.lifecycle.abort(cause));
+            }
         }
         if (refusal != null) {
             refuse(message, promise, refusal);
             return;
         }
-        // However small a message is, its request takes memory.
-        long size = Math.max(sizeOf(message), NOMINAL_BYTES);
+        long size = MessageSize.charged(message);
         long total = bytes.addAndGet(size);
         if (total == size || size > largestWriteBytes) {
             largestWriteBytes = size;

@@ -1,14 +1,36 @@
 package io.reactor.channel.internal;
 
+import static io.reactor.channel.ChannelOption.CLOSE_TIMEOUT;
+import static io.reactor.channel.ChannelOption.CONNECT_TIMEOUT;
+import static io.reactor.channel.ChannelOption.IP_MULTICAST_IF;
+import static io.reactor.channel.ChannelOption.IP_MULTICAST_LOOP;
+import static io.reactor.channel.ChannelOption.IP_MULTICAST_TTL;
+import static io.reactor.channel.ChannelOption.MAX_DATAGRAM_BYTES;
+import static io.reactor.channel.ChannelOption.SO_BACKLOG;
+import static io.reactor.channel.ChannelOption.SO_BROADCAST;
+import static io.reactor.channel.ChannelOption.SO_RCVBUF;
+import static io.reactor.channel.ChannelOption.SO_REUSEADDR;
+import static io.reactor.channel.ChannelOption.SO_REUSEPORT;
+import static io.reactor.channel.ChannelOption.SO_SNDBUF;
+import static io.reactor.channel.ChannelOption.WATER_MARKS;
+import static io.reactor.channel.ChannelOption.WRITE_LIMIT_BYTES;
+
 import io.reactor.channel.ChannelOption;
+import java.util.Set;
 
 /** What a channel is for, which decides the options that it takes. */
 public enum ChannelKind {
     LISTENER("a listener"),
     ACCEPTED("an accepted connection"),
     CLIENT("a client"),
-    /** Carries whole messages of any type instead of bytes. */
+    DATAGRAM("a UDP socket"),
     EMBEDDED("an embedded channel");
+
+    private static final Set<ChannelOption<?>> FOR_ALL = Set.of(SO_REUSEADDR, SO_REUSEPORT, SO_RCVBUF);
+    private static final Set<ChannelOption<?>> FOR_ALL_THAT_WRITE =
+            Set.of(SO_SNDBUF, WATER_MARKS, WRITE_LIMIT_BYTES, CLOSE_TIMEOUT);
+    private static final Set<ChannelOption<?>> FOR_DATAGRAMS =
+            Set.of(SO_BROADCAST, IP_MULTICAST_IF, IP_MULTICAST_TTL, IP_MULTICAST_LOOP, MAX_DATAGRAM_BYTES);
 
     private final String description;
 
@@ -17,13 +39,21 @@ public enum ChannelKind {
     }
 
     boolean takes(ChannelOption<?> option) {
-        if (option == ChannelOption.SO_BACKLOG) {
+        if (option == SO_BACKLOG) {
             return this == LISTENER;
         }
-        if (option == ChannelOption.CONNECT_TIMEOUT) {
-            return this == CLIENT;
+        if (option == CONNECT_TIMEOUT) {
+            return this == CLIENT || this == DATAGRAM;
         }
-        return this != LISTENER || option == ChannelOption.SO_REUSEADDR || option == ChannelOption.SO_RCVBUF;
+        if (FOR_DATAGRAMS.contains(option)) {
+            return this == DATAGRAM;
+        }
+        return FOR_ALL.contains(option) || (this == DATAGRAM ? FOR_ALL_THAT_WRITE.contains(option) : this != LISTENER);
+    }
+
+    /** Returns whether it serves many peers, so that no error of one may close it. */
+    boolean survivesErrors() {
+        return this == LISTENER || this == DATAGRAM;
     }
 
     @Override

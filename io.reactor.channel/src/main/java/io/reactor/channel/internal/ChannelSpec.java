@@ -4,6 +4,8 @@ import io.reactor.base.AttributeKey;
 import io.reactor.base.Attributes;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.ChannelPipeline;
+import io.reactor.channel.LocalAddress;
+import java.net.SocketAddress;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -12,23 +14,27 @@ import org.jspecify.annotations.Nullable;
 public final class ChannelSpec {
     final ChannelKind kind;
     final Options options;
+    final boolean carriesBytes;
     final @Nullable Consumer<Attributes> attributes;
 
     private final @Nullable Consumer<ChannelPipeline> initializer;
 
     private ChannelSpec(
             ChannelKind kind,
+            boolean carriesBytes,
             Options options,
             @Nullable Consumer<Attributes> attributes,
             @Nullable Consumer<ChannelPipeline> initializer) {
         this.kind = kind;
+        this.carriesBytes = carriesBytes;
         this.options = options;
         this.attributes = attributes;
         this.initializer = initializer;
     }
 
     public static ChannelSpec of(ChannelKind kind) {
-        return new ChannelSpec(kind, Options.defaults(kind), null, null);
+        return new ChannelSpec(
+                kind, kind != ChannelKind.EMBEDDED && kind != ChannelKind.DATAGRAM, Options.defaults(kind), null, null);
     }
 
     public @Nullable Consumer<ChannelPipeline> initializer() {
@@ -36,18 +42,27 @@ public final class ChannelSpec {
     }
 
     public <T> ChannelSpec withOption(ChannelOption<T> option, T value) {
-        return new ChannelSpec(kind, options.with(option, value), attributes, initializer);
+        return new ChannelSpec(kind, carriesBytes, options.with(option, value), attributes, initializer);
     }
 
     public <T> ChannelSpec withAttribute(AttributeKey<T> key, T value) {
         Objects.requireNonNull(key, "key");
         Objects.requireNonNull(value, "value");
-        return new ChannelSpec(kind, options, append(attributes, target -> target.set(key, value)), initializer);
+        return new ChannelSpec(
+                kind, carriesBytes, options, append(attributes, target -> target.set(key, value)), initializer);
     }
 
     public ChannelSpec withInitializer(Consumer<ChannelPipeline> next) {
         return new ChannelSpec(
-                kind, options, attributes, append(initializer, Objects.requireNonNull(next, "initializer")));
+                kind,
+                carriesBytes,
+                options,
+                attributes,
+                append(initializer, Objects.requireNonNull(next, "initializer")));
+    }
+
+    ChannelSpec at(SocketAddress address) {
+        return address instanceof LocalAddress ? new ChannelSpec(kind, false, options, attributes, initializer) : this;
     }
 
     private static <T> Consumer<T> append(@Nullable Consumer<T> first, Consumer<T> second) {

@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of a channel. Its parts run on the loop; this is where other threads come in. */
-public final class DefaultChannel implements Channel {
+public sealed class DefaultChannel implements Channel permits DefaultDatagramChannel {
     private static final VarHandle INBOX =
             Handles.field(MethodHandles.lookup(), DefaultChannel.class, "inbox", ChannelInbox.class);
 
@@ -45,7 +45,7 @@ public final class DefaultChannel implements Channel {
         this.options = spec.options;
         this.parent = parent;
         input = new Input(this);
-        output = new Output(this);
+        output = new Output(this, spec.carriesBytes);
         pipeline = new DefaultPipeline(this, unhandled);
         lifecycle = new Lifecycle(this);
         if (spec.attributes != null) {
@@ -55,15 +55,15 @@ public final class DefaultChannel implements Channel {
 
     public static Future<Channel> connect(
             EventLoop loop, ChannelSpec spec, SocketAddress remote, @Nullable SocketAddress local) {
-        var channel = new DefaultChannel(loop, spec, null, Unhandled.BY_DEFAULT);
+        var channel = new DefaultChannel(loop, spec.at(remote), null, Unhandled.BY_DEFAULT);
         return channel.open(spec, promise -> channel.pipeline.tail.connect(remote, local, promise));
     }
 
     public static Future<Channel> bind(
             EventLoop loop, ChannelSpec spec, EventLoopGroup workers, ChannelSpec children, SocketAddress local) {
-        var acceptor = new Acceptor(workers, children);
-        var channel = new DefaultChannel(loop, spec, null, acceptor);
-        channel.input.acceptWith(acceptor);
+        var acceptor = new Acceptor(workers, children.at(local));
+        var channel = new DefaultChannel(loop, spec.at(local), null, acceptor);
+        channel.input.acceptor = acceptor;
         return channel.open(spec, promise -> channel.pipeline.tail.bind(local, promise));
     }
 
@@ -143,8 +143,9 @@ public final class DefaultChannel implements Channel {
         Promise<Channel> promise = newPromise();
         onLoop(promise, () -> {
             try {
-                lifecycle.setSocketOption(option, value);
-                options = options.with(option, value);
+                Options changed = options.with(option, value);
+                lifecycle.apply(option, changed);
+                options = changed;
                 output.reviewLater();
                 promise.trySuccess(this);
             } catch (IOException e) {
@@ -204,6 +205,8 @@ public final class DefaultChannel implements Channel {
                 + "]";
     }
 
+    void countFailedDatagram() {}
+
     Promise<Channel> newPromise() {
         return DefaultPromise.uncancellable(loop);
     }
@@ -244,7 +247,7 @@ public final class DefaultChannel implements Channel {
         return created;
     }
 
-    private Future<Channel> open(ChannelSpec spec, Consumer<Promise<Channel>> operation) {
+    Future<Channel> open(ChannelSpec spec, Consumer<Promise<Channel>> operation) {
         Promise<Channel> promise = loop.newPromise();
         lifecycle.opening(promise);
         loop.later(() -> {

@@ -2,14 +2,17 @@ package io.reactor.channel.internal;
 
 import io.reactor.channel.spi.EndpointResults;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** Takes each result of the back end to the part of the channel that it concerns. */
 final class EndpointRouter implements EndpointResults {
+    private final DefaultChannel channel;
     private final Input input;
     private final Output output;
     private final Lifecycle lifecycle;
 
     EndpointRouter(DefaultChannel channel) {
+        this.channel = channel;
         input = channel.input;
         output = channel.output;
         lifecycle = channel.lifecycle;
@@ -56,8 +59,19 @@ final class EndpointRouter implements EndpointResults {
     }
 
     @Override
+    public void datagramNotSent(IOException cause) {
+        output.failLater(output.queue.dropFirst(), cause);
+    }
+
+    @Override
+    public void datagramLost(Throwable cause) {
+        channel.countFailedDatagram();
+        channel.pipeline.fireExceptionCaught(cause);
+    }
+
+    @Override
     public void failed(Throwable cause) {
-        lifecycle.abort(cause);
+        lifecycle.abort(cause instanceof UncheckedIOException wrapper ? wrapper.getCause() : cause);
     }
 
     @Override

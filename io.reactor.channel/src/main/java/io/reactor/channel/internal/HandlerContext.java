@@ -14,6 +14,7 @@ import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ReadPause;
+import io.reactor.channel.Transfer;
 import io.reactor.channel.spi.CodecContext;
 import java.net.SocketAddress;
 import java.util.Objects;
@@ -30,6 +31,10 @@ final class HandlerContext implements CodecContext {
     // The ends point at themselves. A removed context keeps its links, so that it can still pass events on.
     HandlerContext previous = this;
     HandlerContext next = this;
+
+    /** Set while a transfer is being fed to this handler. */
+    @Nullable
+    Spool spool;
 
     private final DefaultChannel channel;
     private final ChannelLoop loop;
@@ -179,17 +184,68 @@ final class HandlerContext implements CodecContext {
     }
 
     void passWrite(Object message, @Nullable Promise<Channel> promise) {
-        HandlerContext target = previousFor(WRITE);
+        previousFor(WRITE).takeWrite(message, promise);
+    }
+
+    void takeWrite(Object message, @Nullable Promise<Channel> promise) {
+        if (spool != null) {
+            spool.holdWrite(message, promise);
+        } else if (mask == 0) {
+            passWrite(message, promise);
+        } else if (message instanceof Transfer transfer && needsChunksOf(transfer)) {
+            startSpool(transfer, promise);
+        } else {
+            invokeWrite(message, promise);
+        }
+    }
+
+    void invokeWrite(Object message, @Nullable Promise<Channel> promise) {
         try {
-            target.handler.write(target, message, promise);
+            handler.write(this, message, promise);
         } catch (Throwable e) {
             output.fail(promise, e);
         }
     }
 
+    /** Counts only what lies between here and the peer, since what waits behind a transfer cannot move before it. */
+    boolean hasRoomForChunk() {
+        long ahead = output.queue.bytes() + heldWriteBytes;
+        for (HandlerContext context = this; context != context.previous; context = context.previous) {
+            if (context.previous.spool != null) {
+                return false;
+            }
+            ahead += context.previous.heldWriteBytes;
+        }
+        return ahead <= channel.options.highWaterBytes;
+    }
+
+    boolean isRemoved() {
+        return mask == 0;
+    }
+
+    private boolean needsChunksOf(Transfer transfer) {
+        if (this != channel.pipeline.head) {
+            return !handler.passesTransfers();
+        }
+        return !channel.kind.survivesErrors()
+                && !(output.queue.carriesBytes && TransferSource.of(transfer).isPlainFile());
+    }
+
+    private void startSpool(Transfer transfer, @Nullable Promise<Channel> promise) {
+        if (output.isOpen()) {
+            spool = new Spool(channel, this, transfer, promise);
+            output.spools.add(spool);
+        } else {
+            output.enqueue(transfer, promise);
+        }
+    }
+
     @Override
     public Buffer reserve(int bytes) {
-        return output.takesBytes() && output.isInCall() && previousFor(WRITE).handler instanceof HeadHandler
+        return output.takesBytes()
+                        && output.isInCall()
+                        && output.spools.isEmpty()
+                        && previousFor(WRITE).handler instanceof HeadHandler
                 ? output.queue.reserve(bytes)
                 : channel.allocator().allocate(bytes);
     }
@@ -321,22 +377,29 @@ final class HandlerContext implements CodecContext {
         }
     }
 
-    private void request(@Nullable Promise<Channel> promise, boolean flushFirst, Event operation) {
+    private void request(@Nullable Promise<Channel> promise, boolean endsOutput, Event operation) {
         channel.onLoop(promise, () -> {
             boolean outermost = !output.isInCall();
-            output.call(() -> {
-                // An operation that began further up may have written on its way here.
-                if (flushFirst && (outermost || previousFor(OTHER).holdsOutput())) {
-                    passFlush();
-                }
-                HandlerContext target = previousFor(OTHER);
-                try {
-                    operation.deliver(target.handler, target);
-                } catch (Throwable e) {
-                    output.fail(promise, e);
-                }
-            });
+            output.call(() -> passOperation(promise, endsOutput, outermost, operation));
         });
+    }
+
+    private void passOperation(
+            @Nullable Promise<Channel> promise, boolean endsOutput, boolean outermost, Event operation) {
+        if (endsOutput && !output.spools.isEmpty()) {
+            output.spools.getLast().holdOperation(() -> passOperation(promise, true, true, operation));
+            return;
+        }
+        // An operation that began further up may have written on its way here.
+        if (endsOutput && (outermost || previousFor(OTHER).holdsOutput())) {
+            passFlush();
+        }
+        HandlerContext target = previousFor(OTHER);
+        try {
+            operation.deliver(target.handler, target);
+        } catch (Throwable e) {
+            output.fail(promise, e);
+        }
     }
 
     private HandlerContext nextFor(int kind) {

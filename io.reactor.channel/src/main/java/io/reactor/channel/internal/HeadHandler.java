@@ -5,6 +5,7 @@ import io.reactor.base.internal.Ownership;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
+import io.reactor.channel.Transfer;
 import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +19,13 @@ final class HeadHandler extends ChannelHandler {
 
     @Override
     public void bind(ChannelHandlerContext ctx, SocketAddress local, Promise<Channel> promise) {
-        open(ChannelKind.LISTENER, new Opener(channel, local, null, promise));
+        open(ChannelKind.LISTENER, new Opener(channel, local, null, true, promise));
     }
 
     @Override
     public void connect(
             ChannelHandlerContext ctx, SocketAddress remote, @Nullable SocketAddress local, Promise<Channel> promise) {
-        open(ChannelKind.CLIENT, new Opener(channel, remote, local, promise));
+        open(ChannelKind.CLIENT, new Opener(channel, remote, local, false, promise));
     }
 
     @Override
@@ -33,7 +34,13 @@ final class HeadHandler extends ChannelHandler {
             Ownership.discard(message);
             throw new UnsupportedOperationException("A listener has no output");
         }
-        channel.output.enqueue(message, promise);
+        if (message instanceof Transfer file && channel.output.takesBytes()) {
+            channel.output.enqueueFile(TransferSource.of(file), promise);
+            file.release();
+        } else {
+            channel.output.enqueue(
+                    channel instanceof DefaultDatagramChannel udp ? udp.prepare(message) : message, promise);
+        }
     }
 
     @Override
@@ -55,7 +62,7 @@ final class HeadHandler extends ChannelHandler {
     }
 
     private void open(ChannelKind needed, Opener opener) {
-        if (channel.kind != needed) {
+        if (channel.kind != needed && channel.kind != ChannelKind.DATAGRAM) {
             throw new UnsupportedOperationException("Only " + needed + " can do that, and this is " + channel.kind);
         }
         channel.output.afterCall(() -> channel.lifecycle.open(opener));

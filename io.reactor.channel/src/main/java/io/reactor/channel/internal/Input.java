@@ -24,8 +24,11 @@ final class Input {
 
     long pinnedBytes;
 
+    @Nullable
+    Acceptor acceptor;
+
     private final DefaultChannel channel;
-    private @Nullable Acceptor acceptor;
+
     private int pauses;
     // Stays set after the last pause, until handlers have passed on what they held.
     private boolean holding;
@@ -42,10 +45,6 @@ final class Input {
 
     Input(DefaultChannel channel) {
         this.channel = channel;
-    }
-
-    void acceptWith(Acceptor acceptor) {
-        this.acceptor = acceptor;
     }
 
     void begin() {

@@ -6,6 +6,7 @@ import io.reactor.channel.ChannelOption;
 import io.reactor.channel.ChannelPipeline;
 import io.reactor.channel.spi.Endpoint;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.channels.ClosedChannelException;
 import java.util.Objects;
@@ -27,6 +28,9 @@ final class Lifecycle {
 
     volatile @Nullable SocketAddress localAddress;
     volatile @Nullable SocketAddress remoteAddress;
+
+    @Nullable
+    SocketFile socketFile;
 
     private final DefaultChannel channel;
     private volatile State state = State.NEW;
@@ -105,7 +109,7 @@ final class Lifecycle {
     void start(ChannelSpec spec) {
         if (register(spec)) {
             try {
-                attach(Objects.requireNonNull(endpoint));
+                attach(Objects.requireNonNull(endpoint), localAddress instanceof InetSocketAddress);
                 activate();
             } catch (IOException e) {
                 abort(e);
@@ -138,11 +142,11 @@ final class Lifecycle {
         requested.begin();
     }
 
-    void attach(Endpoint opened) throws IOException {
+    void attach(Endpoint opened, boolean internet) throws IOException {
         endpoint = opened;
         opened.attach(channel.loop.driver, new EndpointRouter(channel), channel.allocator());
         attached = true;
-        channel.options.applyTo(opened);
+        channel.options.applyTo(opened, internet);
     }
 
     void activate() {
@@ -164,12 +168,12 @@ final class Lifecycle {
         }
     }
 
-    <T> void setSocketOption(ChannelOption<T> option, T value) throws IOException {
+    void apply(ChannelOption<?> option, Options changed) throws IOException {
         if (state == State.CLOSED) {
             throw new ClosedChannelException();
         }
-        if (attached && endpoint != null && Options.belongsToSocket(option)) {
-            endpoint.setOption(option, value);
+        if (attached && endpoint != null) {
+            changed.apply(option, endpoint);
         }
     }
 
@@ -180,18 +184,22 @@ final class Lifecycle {
             channel.output.endAfterQueued();
         } else if (state == State.NEW || channel.kind == ChannelKind.LISTENER) {
             finish(null, false);
+        } else if (state == State.ACTIVE
+                && channel.option(ChannelOption.SO_LINGER).isZero()) {
+            abort(null);
         } else if (state == State.ACTIVE) {
             state = State.CLOSING;
             channel.input.discardFromNowOn();
             channel.output.endAfterQueued();
-            channel.output.watch().start();
+            channel.output.watch().startClosing();
             closeIfBothDirectionsEnded();
         }
     }
 
     void closeIfBothDirectionsEnded() {
-        // Only a byte stream needs to linger: closing it with input unread would reset it.
-        boolean needNotLinger = isClosing() && channel.kind == ChannelKind.EMBEDDED;
+        // Only a connection needs to linger: closing it with input unread would reset it.
+        boolean needNotLinger =
+                isClosing() && (channel.kind == ChannelKind.EMBEDDED || channel.kind == ChannelKind.DATAGRAM);
         if (channel.output.hasEnded() && (channel.input.hasEnded() || needNotLinger)) {
             finish(null, false);
         }
@@ -219,6 +227,9 @@ final class Lifecycle {
         channel.output.endNow(failure);
         if (endpoint != null) {
             endpoint.close(reset);
+        }
+        if (socketFile != null) {
+            socketFile.delete();
         }
         if (!attached) {
             channel.loop.later(this::tearDown);

@@ -5,6 +5,8 @@ import io.reactor.base.internal.Nanos;
 import io.reactor.base.internal.Timer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelOption;
+import io.reactor.channel.LocalAddress;
+import io.reactor.channel.local.LocalEndpoint;
 import io.reactor.channel.spi.Endpoint;
 import java.io.IOException;
 import java.net.BindException;
@@ -12,6 +14,7 @@ import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
+import java.net.UnixDomainSocketAddress;
 import java.net.UnknownHostException;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +26,17 @@ final class Opener extends Timer {
     private final Promise<Channel> promise;
     private final boolean listens;
 
-    Opener(DefaultChannel channel, SocketAddress address, @Nullable SocketAddress local, Promise<Channel> promise) {
+    Opener(
+            DefaultChannel channel,
+            SocketAddress address,
+            @Nullable SocketAddress local,
+            boolean listens,
+            Promise<Channel> promise) {
         this.channel = channel;
         this.address = address;
         this.local = local;
         this.promise = promise;
-        this.listens = channel.kind == ChannelKind.LISTENER;
+        this.listens = listens;
     }
 
     void begin() {
@@ -73,32 +81,65 @@ final class Opener extends Timer {
 
     private void resolveAndOpen() {
         try {
-            InetSocketAddress resolved = Addresses.resolve(address);
-            InetSocketAddress resolvedLocal = local == null ? null : Addresses.resolve(local);
+            SocketAddress resolved = Addresses.resolve(address);
+            SocketAddress resolvedLocal = local == null ? null : Addresses.resolve(local);
             channel.onLoop(null, () -> open(resolved, resolvedLocal));
         } catch (UnknownHostException | RuntimeException e) {
             channel.onLoop(null, () -> channel.lifecycle.abort(e));
         }
     }
 
-    private void open(InetSocketAddress resolved, @Nullable InetSocketAddress resolvedLocal) {
+    private void open(SocketAddress resolved, @Nullable SocketAddress resolvedLocal) {
         if (!channel.isOpen()) {
             return;
         }
         try {
-            Endpoint endpoint = channel.loop.driver.open(resolved, listens);
-            channel.lifecycle.attach(endpoint);
+            Endpoint endpoint = newEndpoint(resolved, listens);
+            channel.lifecycle.attach(endpoint, resolved instanceof InetSocketAddress);
             if (listens) {
+                checkChildOptions(resolved);
                 endpoint.listen(resolved, channel.option(ChannelOption.SO_BACKLOG));
+                noteBound(resolved);
                 channel.lifecycle.activate();
                 return;
             }
             if (resolvedLocal != null) {
                 endpoint.bind(Addresses.inFamilyOf(resolved, resolvedLocal));
+                noteBound(resolvedLocal);
             }
-            endpoint.connect(Addresses.asDestination(resolved));
+            endpoint.connect(resolved instanceof InetSocketAddress inet ? Addresses.asDestination(inet) : resolved);
         } catch (IOException | RuntimeException e) {
             channel.lifecycle.abort(e);
+        }
+    }
+
+    private Endpoint newEndpoint(SocketAddress like, boolean listener) throws IOException {
+        if (channel.kind == ChannelKind.DATAGRAM && like instanceof InetSocketAddress) {
+            return channel.loop.driver.openDatagram(like);
+        }
+        if (channel.kind == ChannelKind.DATAGRAM
+                || channel.output.queue.carriesBytes == (like instanceof LocalAddress)) {
+            throw new IllegalArgumentException("A handler cannot redirect this channel to " + like);
+        }
+        return like instanceof LocalAddress ? new LocalEndpoint() : channel.loop.driver.open(like, listener);
+    }
+
+    /** An option that cannot be honoured fails the bind, rather than each connection in turn. */
+    private void checkChildOptions(SocketAddress like) throws IOException {
+        Acceptor acceptor = channel.input.acceptor;
+        if (acceptor != null && acceptor.childOptions().hasSocketOptions()) {
+            Endpoint trial = newEndpoint(like, false);
+            try {
+                acceptor.childOptions().applyTo(trial, false);
+            } finally {
+                trial.close(false);
+            }
+        }
+    }
+
+    private void noteBound(SocketAddress bound) throws IOException {
+        if (bound instanceof UnixDomainSocketAddress unix) {
+            channel.lifecycle.socketFile = SocketFile.of(unix);
         }
     }
 }

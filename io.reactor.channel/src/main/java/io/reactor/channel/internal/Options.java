@@ -1,20 +1,35 @@
 package io.reactor.channel.internal;
 
+import static io.reactor.channel.ChannelOption.CLOSE_TIMEOUT;
+import static io.reactor.channel.ChannelOption.CONNECT_TIMEOUT;
+import static io.reactor.channel.ChannelOption.PAUSE_ON_BACKLOG;
+import static io.reactor.channel.ChannelOption.SO_BACKLOG;
+import static io.reactor.channel.ChannelOption.SO_LINGER;
+import static io.reactor.channel.ChannelOption.SO_REUSEADDR;
+import static io.reactor.channel.ChannelOption.TCP_NODELAY;
+import static io.reactor.channel.ChannelOption.WATER_MARKS;
+import static io.reactor.channel.ChannelOption.WRITE_LIMIT_BYTES;
+import static io.reactor.channel.ChannelOption.WRITE_STALL_TIMEOUT;
+
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.spi.Endpoint;
 import java.io.IOException;
+import java.net.SocketException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
 /** Option values that never change, so that all of a listener's children share one set. */
 final class Options {
-    private static final Set<ChannelOption<?>> SOCKET_OPTIONS = Set.of(
-            ChannelOption.TCP_NODELAY,
-            ChannelOption.SO_KEEPALIVE,
-            ChannelOption.SO_REUSEADDR,
-            ChannelOption.SO_SNDBUF,
-            ChannelOption.SO_RCVBUF);
+    private static final Set<ChannelOption<?>> KEPT_BY_CHANNEL = Set.of(
+            SO_BACKLOG,
+            SO_LINGER,
+            CONNECT_TIMEOUT,
+            WATER_MARKS,
+            PAUSE_ON_BACKLOG,
+            WRITE_LIMIT_BYTES,
+            WRITE_STALL_TIMEOUT,
+            CLOSE_TIMEOUT);
 
     final int lowWaterBytes;
     final int highWaterBytes;
@@ -22,58 +37,69 @@ final class Options {
     final boolean pauseOnBacklog;
 
     private final ChannelKind kind;
-    private final Map<ChannelOption<?>, Object> values;
+    private final Map<ChannelOption<?>, Object> defaults;
+    private final Map<ChannelOption<?>, Object> given;
 
-    private Options(ChannelKind kind, Map<ChannelOption<?>, Object> values) {
+    private Options(ChannelKind kind, Map<ChannelOption<?>, Object> defaults, Map<ChannelOption<?>, Object> given) {
         this.kind = kind;
-        this.values = values;
-        lowWaterBytes = get(ChannelOption.WATER_MARKS).lowBytes();
-        highWaterBytes = get(ChannelOption.WATER_MARKS).highBytes();
-        writeLimitBytes = get(ChannelOption.WRITE_LIMIT_BYTES);
-        pauseOnBacklog = get(ChannelOption.PAUSE_ON_BACKLOG);
+        this.defaults = defaults;
+        this.given = given;
+        lowWaterBytes = get(WATER_MARKS).lowBytes();
+        highWaterBytes = get(WATER_MARKS).highBytes();
+        writeLimitBytes = get(WRITE_LIMIT_BYTES);
+        pauseOnBacklog = get(PAUSE_ON_BACKLOG);
     }
 
     static Options defaults(ChannelKind kind) {
-        Map<ChannelOption<?>, Object> values = switch (kind) {
+        Map<ChannelOption<?>, Object> defaults = switch (kind) {
             // On Windows the option would let another process take over the port.
             case LISTENER ->
-                Map.of(
-                        ChannelOption.SO_REUSEADDR,
-                        !System.getProperty("os.name", "").startsWith("Windows"));
-            case ACCEPTED -> Map.of(ChannelOption.TCP_NODELAY, true, ChannelOption.PAUSE_ON_BACKLOG, true);
-            case CLIENT -> Map.of(ChannelOption.TCP_NODELAY, true);
+                Map.of(SO_REUSEADDR, !System.getProperty("os.name", "").startsWith("Windows"));
+            case ACCEPTED -> Map.of(TCP_NODELAY, true, PAUSE_ON_BACKLOG, true);
+            case CLIENT -> Map.of(TCP_NODELAY, true);
+            case DATAGRAM -> Map.of(PAUSE_ON_BACKLOG, true);
             case EMBEDDED -> Map.of();
         };
-        return new Options(kind, values);
-    }
-
-    static boolean belongsToSocket(ChannelOption<?> option) {
-        return SOCKET_OPTIONS.contains(option);
+        return new Options(kind, defaults, Map.of());
     }
 
     @SuppressWarnings("unchecked") // Values are validated on the way in.
     <T> T get(ChannelOption<T> option) {
-        return (T) values.getOrDefault(option, option.defaultValue());
+        return (T) given.getOrDefault(option, defaults.getOrDefault(option, option.defaultValue()));
     }
 
     <T> Options with(ChannelOption<T> option, T value) {
         if (!kind.takes(option)) {
             throw new IllegalArgumentException(option + " is not an option of " + kind);
         }
-        var changed = new HashMap<>(values);
+        var changed = new HashMap<>(given);
         changed.put(option, option.validate(value));
-        return new Options(kind, changed);
+        return new Options(kind, defaults, changed);
     }
 
-    void applyTo(Endpoint endpoint) throws IOException {
-        for (ChannelOption<?> option : values.keySet()) {
-            if (belongsToSocket(option)) {
+    boolean hasSocketOptions() {
+        return !KEPT_BY_CHANNEL.containsAll(given.keySet());
+    }
+
+    /** The defaults are for internet sockets only, while an option that was given must be honoured by any. */
+    void applyTo(Endpoint endpoint, boolean internet) throws IOException {
+        for (ChannelOption<?> option : defaults.keySet()) {
+            if (internet && !given.containsKey(option)) {
                 apply(option, endpoint);
             }
         }
+        for (ChannelOption<?> option : given.keySet()) {
+            apply(option, endpoint);
+        }
     }
 
-    private <T> void apply(ChannelOption<T> option, Endpoint endpoint) throws IOException {
-        endpoint.setOption(option, get(option));
+    <T> void apply(ChannelOption<T> option, Endpoint endpoint) throws IOException {
+        try {
+            if (!KEPT_BY_CHANNEL.contains(option)) {
+                endpoint.setOption(option, get(option));
+            }
+        } catch (SocketException e) {
+            throw new SocketException("cannot set " + option + ": " + e.getMessage(), e);
+        }
     }
 }

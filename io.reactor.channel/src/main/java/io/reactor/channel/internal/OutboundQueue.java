@@ -8,6 +8,8 @@ import io.reactor.buffer.BufferAllocator;
 import io.reactor.buffer.internal.CompositeBuffer;
 import io.reactor.buffer.internal.ContiguousBuffer;
 import io.reactor.channel.Channel;
+import io.reactor.channel.spi.FileSend;
+import io.reactor.channel.spi.MessageSize;
 import io.reactor.channel.spi.SendQueue;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -37,6 +39,7 @@ final class OutboundQueue implements SendQueue {
     private int nextBlockBytes = MIN_BLOCK_BYTES;
     private int reservedBytes;
     private long bytes;
+    private long uncountedBytes;
     private long queuedTotal;
     private @Nullable ArrayDeque<Watched> watched;
 
@@ -45,15 +48,17 @@ final class OutboundQueue implements SendQueue {
         this.carriesBytes = carriesBytes;
     }
 
+    /** Returns what counts towards the water marks, in which a file has a small fixed size. */
     long bytes() {
-        return bytes;
+        return bytes - uncountedBytes;
     }
 
     long queuedTotal() {
         return queuedTotal;
     }
 
-    long sentTotal() {
+    @Override
+    public long sentTotal() {
         return queuedTotal - bytes;
     }
 
@@ -65,14 +70,19 @@ final class OutboundQueue implements SendQueue {
     /** Takes the message, even if it throws. */
     void add(Object message, @Nullable Promise<Channel> promise) {
         if (!carriesBytes) {
-            link(message, Math.max(ChannelInbox.sizeOf(message), 1));
+            link(message, Math.max(MessageSize.of(message), 1));
         } else if (message instanceof ContiguousBuffer buffer) {
             addBytes(buffer);
         } else if (message instanceof CompositeBuffer composite) {
             addParts(composite);
+        } else if (message instanceof FileSend file) {
+            if (file.remaining() > 0) {
+                link(file, file.remaining());
+                uncountedBytes += file.remaining() - MessageSize.TRANSFER_BYTES;
+            }
         } else {
             Ownership.discard(message);
-            throw new IllegalArgumentException("A socket takes only Buffers, and no handler encoded this "
+            throw new IllegalArgumentException("A socket takes only Buffers and Transfers, and no handler encoded this "
                     + message.getClass().getName());
         }
         watch(promise);
@@ -102,7 +112,7 @@ final class OutboundQueue implements SendQueue {
         int count = 0;
         long gathered = 0;
         for (Link link = first; link != null; link = link.next) {
-            if (count == into.length || gathered >= MAX_GATHER_BYTES) {
+            if (count == into.length || gathered >= MAX_GATHER_BYTES || link.message instanceof FileSend) {
                 return count;
             }
             if (!link.buffer().isLendable()) {
@@ -123,14 +133,20 @@ final class OutboundQueue implements SendQueue {
     @Override
     public void advance(long sent) {
         bytes -= sent;
+        if (first != null && first.message instanceof FileSend file) {
+            advanceFile(first, file, sent);
+            return;
+        }
         long left = sent;
         while (first != null && left >= first.bytes) {
             left -= first.bytes;
             Ownership.discard(unlinkFirst());
         }
         if (first != null) {
-            first.buffer().skipBytes((int) left);
-            first.bytes -= left;
+            if (left > 0) {
+                first.buffer().skipBytes((int) left);
+                first.bytes -= left;
+            }
         } else if (open != null && bytes > 0) {
             open.skipBytes((int) left);
         } else if (open != null) {
@@ -150,6 +166,39 @@ final class OutboundQueue implements SendQueue {
         return unlinkFirst();
     }
 
+    @Override
+    public @Nullable FileSend firstFile() {
+        return first != null && first.message instanceof FileSend file ? file : null;
+    }
+
+    @Override
+    public int peek(Object[] into) {
+        int count = 0;
+        for (Link link = first; link != null && count < into.length; link = link.next) {
+            into[count++] = Objects.requireNonNull(link.message);
+        }
+        return count;
+    }
+
+    /** Releases the first message unsent, and returns its promise. */
+    @Nullable
+    Promise<Channel> dropFirst() {
+        Ownership.discard(poll());
+        if (watched != null) {
+            for (var each = watched.iterator(); each.hasNext(); ) {
+                Watched next = each.next();
+                if (next.end >= sentTotal()) {
+                    if (next.end > sentTotal()) {
+                        break;
+                    }
+                    each.remove();
+                    return next.promise;
+                }
+            }
+        }
+        return null;
+    }
+
     boolean hasSentPromises() {
         return watched != null && !watched.isEmpty() && watched.getFirst().end <= sentTotal();
     }
@@ -167,13 +216,31 @@ final class OutboundQueue implements SendQueue {
             unsent.addFirst(watched.removeLast().promise);
         }
         while (first != null) {
-            Ownership.discard(unlinkFirst());
+            Object message = unlinkFirst();
+            if (message instanceof FileSend file) {
+                file.close();
+            }
+            Ownership.discard(message);
         }
+        uncountedBytes = 0;
         Ownership.discard(open);
         open = null;
         queuedTotal -= bytes;
         bytes = 0;
         return List.copyOf(unsent);
+    }
+
+    private void advanceFile(Link link, FileSend file, long sent) {
+        if (sent > 0) {
+            link.bytes -= sent;
+            uncountedBytes -= sent;
+            file.advance(sent);
+        }
+        if (link.bytes == 0) {
+            uncountedBytes += MessageSize.TRANSFER_BYTES;
+            unlinkFirst();
+            file.close();
+        }
     }
 
     private void addParts(CompositeBuffer composite) {

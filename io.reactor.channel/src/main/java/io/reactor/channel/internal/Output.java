@@ -5,10 +5,13 @@ import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.MemoryLimitException;
 import io.reactor.channel.Channel;
 import io.reactor.channel.spi.Endpoint;
+import io.reactor.channel.spi.FileSend;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,19 +30,18 @@ final class Output {
 
     // After this much in one turn, even a producer whose peer keeps up turns unwritable and lets others run.
     private static final long EARLY_SEND_BYTES_PER_TURN = 1 << 20;
-    private static final int NOTIFY_ROUNDS = 16;
 
     final OutboundQueue queue;
     final Writability writability;
+    final List<Spool> spools = new ArrayList<>(0);
 
     private final DefaultChannel channel;
-    private final ArrayDeque<Runnable> afterCall = new ArrayDeque<>(0);
+    private final Notifier notifier;
     private State state = State.OPEN;
     private boolean inCall;
     private long callStart;
     private boolean inWatchedWrite;
     private boolean needsSettling;
-    private boolean notifying;
     private boolean reviewDue;
     private boolean sendWanted;
     private boolean sending;
@@ -54,10 +56,11 @@ final class Output {
     private @Nullable Promise<Channel> shutDown;
     private @Nullable ProgressWatch watch;
 
-    Output(DefaultChannel channel) {
+    Output(DefaultChannel channel, boolean carriesBytes) {
         this.channel = channel;
-        queue = new OutboundQueue(channel.loop.allocator(), channel.kind != ChannelKind.EMBEDDED);
+        queue = new OutboundQueue(channel.loop.allocator(), carriesBytes);
         writability = new Writability(channel, queue);
+        notifier = new Notifier(channel, queue, writability);
     }
 
     // Calls entering the pipeline
@@ -73,11 +76,14 @@ final class Output {
 
     /** Runs one write of the application's, as opposed to those that handlers derive from it. */
     void admit(HandlerContext from, Object message, @Nullable Promise<Channel> promise) {
-        if (writability.isAboveHighWater()) {
-            enforceLimit();
+        if (writability.isAboveHighWater() && !enforceLimit()) {
+            Ownership.discard(message);
+            failLater(promise, writability.limitExceeded());
+            settle();
+            return;
         }
         long start = enter();
-        long heldBefore = writability.heldByHandlers;
+        long before = queue.bytes() + writability.heldByHandlers;
         inWatchedWrite = promise != null;
         try {
             from.passWrite(message, promise);
@@ -90,7 +96,7 @@ final class Output {
         }
         reviewLater();
         if (needsSettling || writability.isAboveHighWater()) {
-            writability.noteMessageSize(queue.queuedTotal() - start + writability.heldByHandlers - heldBefore);
+            writability.noteMessageSize(queue.bytes() + writability.heldByHandlers - before);
             settle();
         }
     }
@@ -178,18 +184,36 @@ final class Output {
     /** Fails an operation that a handler threw from. */
     void fail(@Nullable Promise<Channel> promise, Throwable cause) {
         boolean leftAHole = queue.queuedTotal() != callStart || cause instanceof MemoryLimitException;
-        if (leftAHole && channel.isOpen()) {
+        boolean aborts = leftAHole && channel.isOpen() && !channel.kind.survivesErrors();
+        if (aborts) {
             channel.lifecycle.abort(cause);
-        } else if (promise == null) {
-            afterCall(() -> channel.pipeline.head.fireExceptionCaught(cause));
         }
-        if (promise != null) {
-            afterCall(() -> promise.tryFailure(cause));
+        if (!aborts || promise != null) {
+            failLater(promise, cause);
         }
     }
 
+    void failLater(@Nullable Promise<Channel> promise, Throwable cause) {
+        channel.countFailedDatagram();
+        afterCall(
+                promise != null
+                        ? () -> promise.tryFailure(cause)
+                        : () -> channel.pipeline.head.fireExceptionCaught(cause));
+    }
+
+    /** Queues a file that goes straight to the socket. */
+    void enqueueFile(TransferSource file, @Nullable Promise<Channel> promise) {
+        LongConsumer onProgress =
+                file.listener() == null ? _ -> {} : sent -> notifier.addProgress(() -> file.reportProgress(sent));
+        enqueue(new FileSend(Objects.requireNonNull(file.path()), file.offset(), file.length(), onProgress), promise);
+    }
+
+    boolean isOpen() {
+        return state == State.OPEN;
+    }
+
     void afterCall(Runnable action) {
-        afterCall.add(action);
+        notifier.add(action);
         needsSettling = true;
     }
 
@@ -227,6 +251,9 @@ final class Output {
     }
 
     void dropQueued(boolean reportUnwatched) {
+        while (!spools.isEmpty()) {
+            call(spools.getFirst()::cancel);
+        }
         if (reportUnwatched && unwatchedEnd > queue.sentTotal()) {
             failBecauseEnded(null);
         }
@@ -312,14 +339,19 @@ final class Output {
         }
     }
 
-    private void enforceLimit() {
+    /** Returns false if the write is to be refused while the channel goes on. */
+    private boolean enforceLimit() {
         if (state == State.OPEN && writability.isOverLimit(0, 0)) {
             flushHandlers(channel.pipeline.tail);
             sendIfWanted();
             if (writability.isOverLimit(0, 0)) {
+                if (channel.kind == ChannelKind.DATAGRAM) {
+                    return false;
+                }
                 channel.lifecycle.abort(writability.limitExceeded());
             }
         }
+        return true;
     }
 
     private void settle() {
@@ -329,9 +361,10 @@ final class Output {
         }
         sendIfWanted();
         writability.update(sending);
-        if (hasNews() && !notifying) {
-            notifyApplication();
+        for (int i = 0; i < spools.size(); i++) {
+            spools.get(i).readIfThereIsRoom();
         }
+        notifier.deliver();
     }
 
     private boolean maySendEarly() {
@@ -396,7 +429,7 @@ final class Output {
     }
 
     /** Unwatched writes that fail for this one reason are reported once. */
-    private void failBecauseEnded(@Nullable Promise<Channel> promise) {
+    void failBecauseEnded(@Nullable Promise<Channel> promise) {
         if (promise != null) {
             Throwable cause = endCause();
             afterCall(() -> promise.tryFailure(cause));
@@ -404,30 +437,6 @@ final class Output {
             endReported = true;
             Throwable cause = endCause();
             afterCall(() -> channel.pipeline.head.fireExceptionCaught(cause));
-        }
-    }
-
-    private boolean hasNews() {
-        return !afterCall.isEmpty() || queue.hasSentPromises() || writability.hasNews();
-    }
-
-    /** Listeners often write again, so this is a bounded loop rather than a recursion. */
-    private void notifyApplication() {
-        notifying = true;
-        try {
-            for (int round = 0; hasNews(); round++) {
-                if (round >= NOTIFY_ROUNDS && channel.lifecycle.connection() != null) {
-                    reviewLater();
-                    break;
-                }
-                queue.completeSentPromises(channel);
-                for (Runnable task = afterCall.poll(); task != null; task = afterCall.poll()) {
-                    task.run();
-                }
-                writability.announce();
-            }
-        } finally {
-            notifying = false;
         }
     }
 }

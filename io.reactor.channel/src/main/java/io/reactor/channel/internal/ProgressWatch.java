@@ -15,6 +15,7 @@ final class ProgressWatch extends Timer {
     private final DefaultChannel channel;
     private long deliveredBytes;
     private long movedAtNanos;
+    private long lingerEndNanos = Nanos.FOREVER;
 
     ProgressWatch(DefaultChannel channel) {
         this.channel = channel;
@@ -24,6 +25,11 @@ final class ProgressWatch extends Timer {
     void start() {
         movedAtNanos = channel.loop.nowNanos();
         checkAgainLater();
+    }
+
+    void startClosing() {
+        lingerEndNanos = Nanos.after(channel.loop.nowNanos(), Nanos.of(channel.option(ChannelOption.SO_LINGER)));
+        start();
     }
 
     @Override
@@ -44,7 +50,9 @@ final class ProgressWatch extends Timer {
         }
         boolean timedOut = channel.loop.nowNanos() - movedAtNanos >= Nanos.of(channel.option(timeout()));
         boolean lingering = channel.output.hasEnded();
-        if (lingering && (timedOut || (!channel.input.takeDiscardedRecently() && unacknowledged == 0))) {
+        if (channel.loop.nowNanos() >= lingerEndNanos) {
+            channel.lifecycle.finish(null, !lingering || unacknowledged > 0);
+        } else if (lingering && (timedOut || (!channel.input.takeDiscardedRecently() && unacknowledged == 0))) {
             channel.lifecycle.finish(null, false);
         } else if (timedOut) {
             channel.lifecycle.abort(
@@ -64,6 +72,7 @@ final class ProgressWatch extends Timer {
     }
 
     private void checkAgainLater() {
-        channel.loop.startTimer(this, Math.clamp(Nanos.of(channel.option(timeout())) / 4, 1, MAX_INTERVAL_NANOS));
+        long intervalNanos = Math.clamp(Nanos.of(channel.option(timeout())) / 4, 1, MAX_INTERVAL_NANOS);
+        channel.loop.timers().add(this, Math.min(channel.loop.nowNanos() + intervalNanos, lingerEndNanos));
     }
 }

@@ -33,7 +33,7 @@ final class TailHandler extends ChannelHandler {
     public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
         unhandled.error(channel, cause);
         // After a failed send the rest of the input is still due, and its end closes the channel.
-        if (channel.kind != ChannelKind.LISTENER && channel.isOpen() && cause != channel.output.sendFailure()) {
+        if (!channel.kind.survivesErrors() && channel.isOpen() && cause != channel.output.sendFailure()) {
             channel.close();
         }
     }

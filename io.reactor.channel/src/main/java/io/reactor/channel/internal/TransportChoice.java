@@ -64,6 +64,8 @@ record TransportChoice(Transport transport, String reason, List<Driver> drivers)
                 return provider;
             }
         }
-        throw new IOException("the module io.reactor.natives.linux (artifact io.reactor.native.linux) is missing");
+        String system = transport == Transport.KQUEUE ? "macos" : "linux";
+        throw new IOException(
+                "the module io.reactor.natives." + system + " (artifact io.reactor.native." + system + ") is missing");
     }
 }

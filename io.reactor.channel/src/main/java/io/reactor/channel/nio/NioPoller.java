@@ -1,7 +1,9 @@
 package io.reactor.channel.nio;
 
 import io.reactor.base.internal.Nanos;
+import io.reactor.channel.readiness.NonBlockingDatagrams;
 import io.reactor.channel.readiness.NonBlockingSocket;
+import io.reactor.channel.readiness.PollableSocket;
 import io.reactor.channel.readiness.Poller;
 import java.io.IOException;
 import java.net.SocketAddress;
@@ -35,8 +37,13 @@ final class NioPoller implements Poller {
     }
 
     @Override
-    public Registration register(NonBlockingSocket socket, Watcher watcher) throws IOException {
-        SelectableChannel channel = ((NioSocket) socket).channel();
+    public NonBlockingDatagrams openDatagram(SocketAddress address) throws IOException {
+        return NioDatagrams.open(address);
+    }
+
+    @Override
+    public Registration register(PollableSocket socket, Watcher watcher) throws IOException {
+        SelectableChannel channel = ((NioHandle) socket).channel;
         SelectionKey key = channel.register(selector, 0, watcher);
         return new Registration() {
             @Override

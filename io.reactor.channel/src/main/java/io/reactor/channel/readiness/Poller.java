@@ -13,8 +13,10 @@ public interface Poller {
 
     NonBlockingSocket open(SocketAddress address, boolean listener) throws IOException;
 
+    NonBlockingDatagrams openDatagram(SocketAddress address) throws IOException;
+
     /** The watcher is told the flags that apply, and nothing once the registration is cancelled. */
-    Registration register(NonBlockingSocket socket, Watcher watcher) throws IOException;
+    Registration register(PollableSocket socket, Watcher watcher) throws IOException;
 
     /** A socket that was closed before this call has released its descriptor after it. */
     void await(long timeoutNanos) throws IOException;

@@ -1,6 +1,7 @@
 package io.reactor.channel.readiness;
 
 import io.reactor.buffer.internal.ContiguousBuffer;
+import io.reactor.channel.Datagram;
 import io.reactor.channel.spi.Driver;
 import io.reactor.channel.spi.Endpoint;
 import java.io.IOException;
@@ -14,8 +15,9 @@ public final class ReadinessDriver implements Driver {
 
     final Poller poller;
     final ContiguousBuffer[] gathered = new ContiguousBuffer[MAX_GATHER];
+    final Datagram[] datagrams = new Datagram[MAX_GATHER];
 
-    private final ArrayDeque<ReadinessEndpoint> revisits = new ArrayDeque<>();
+    private final ArrayDeque<PolledEndpoint<?>> revisits = new ArrayDeque<>();
 
     public ReadinessDriver(Poller poller) {
         this.poller = poller;
@@ -23,13 +25,18 @@ public final class ReadinessDriver implements Driver {
 
     @Override
     public Endpoint open(SocketAddress address, boolean listener) throws IOException {
-        return new ReadinessEndpoint(poller.open(address, listener));
+        return new StreamEndpoint(poller.open(address, listener));
+    }
+
+    @Override
+    public Endpoint openDatagram(SocketAddress address) throws IOException {
+        return new DatagramEndpoint(this, poller.openDatagram(address));
     }
 
     @Override
     public void await(long timeoutNanos) throws IOException {
         poller.await(timeoutNanos);
-        for (ReadinessEndpoint endpoint : revisits) {
+        for (PolledEndpoint<?> endpoint : revisits) {
             endpoint.noteWait();
         }
     }
@@ -59,7 +66,7 @@ public final class ReadinessDriver implements Driver {
     }
 
     /** For work that no event will announce: a budget ran out, reading resumed, or the socket closed. */
-    void revisitNextTurn(ReadinessEndpoint endpoint) {
+    void revisitNextTurn(PolledEndpoint<?> endpoint) {
         revisits.addLast(endpoint);
     }
 }

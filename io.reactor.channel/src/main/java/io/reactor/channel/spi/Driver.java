@@ -8,6 +8,9 @@ public interface Driver {
     /** Makes an endpoint that can bind, listen or connect at addresses like this one. */
     Endpoint open(SocketAddress address, boolean listener) throws IOException;
 
+    /** Makes a UDP endpoint, for which listening is just binding. */
+    Endpoint openDatagram(SocketAddress address) throws IOException;
+
     /** Waits for results, for no longer than needed to reach the timeout; zero only looks. */
     void await(long timeoutNanos) throws IOException;
 

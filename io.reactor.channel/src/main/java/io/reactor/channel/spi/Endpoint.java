@@ -3,7 +3,10 @@ package io.reactor.channel.spi;
 import io.reactor.buffer.BufferAllocator;
 import io.reactor.channel.ChannelOption;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
 import java.net.SocketAddress;
+import java.net.SocketException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,11 @@ public interface Endpoint {
 
     @Nullable
     SocketAddress remoteAddress();
+
+    /** Joins or leaves a multicast group. */
+    default void setMembership(InetAddress group, NetworkInterface through, boolean member) throws IOException {
+        throw new SocketException("only UDP has multicast");
+    }
 
     /** Starts or stops receiving, or accepting. Results that are already on their way may still arrive. */
     void receive(boolean wanted);

@@ -25,6 +25,12 @@ public interface EndpointResults {
     /** Output is over, and nothing in the queue is lent to the kernel. Input may go on. */
     void sendFailed(IOException cause);
 
+    /** The first datagram in the queue cannot be sent. This takes it out, and {@link #sent} must follow. */
+    void datagramNotSent(IOException cause);
+
+    /** A datagram could not be received, or an earlier one was refused. */
+    void datagramLost(Throwable cause);
+
     /** The endpoint is of no more use. */
     void failed(Throwable cause);
 

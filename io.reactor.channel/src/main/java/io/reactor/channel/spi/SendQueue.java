@@ -13,6 +13,16 @@ public interface SendQueue {
      */
     int gather(ContiguousBuffer[] into);
 
+    /** Returns the file at the front, if there is one. Gathering stops before a file. */
+    @Nullable
+    FileSend firstFile();
+
+    /** Returns a number that grows whenever the queue moves. */
+    long sentTotal();
+
+    /** Puts the first messages in the array, which must be of their type, and returns how many. They stay queued. */
+    int peek(Object[] into);
+
     /** Drops this many bytes from the front. */
     void advance(long bytes);
 

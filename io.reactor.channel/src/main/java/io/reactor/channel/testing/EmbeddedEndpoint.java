@@ -123,6 +123,11 @@ final class EmbeddedEndpoint implements Endpoint {
         }
 
         @Override
+        public Endpoint openDatagram(SocketAddress address) throws IOException {
+            throw noSockets();
+        }
+
+        @Override
         public void await(long timeoutNanos) {}
 
         @Override

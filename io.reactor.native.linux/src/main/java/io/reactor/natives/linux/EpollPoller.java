@@ -13,13 +13,17 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.reactor.base.internal.Nanos;
+import io.reactor.channel.readiness.NonBlockingDatagrams;
 import io.reactor.channel.readiness.NonBlockingSocket;
+import io.reactor.channel.readiness.PollableSocket;
 import io.reactor.channel.readiness.Poller;
 import io.reactor.natives.posix.CFunction;
 import io.reactor.natives.posix.Descriptors;
+import io.reactor.natives.posix.PosixHandle;
 import io.reactor.natives.posix.PosixSocket;
 import io.reactor.natives.posix.PosixSystem;
 import io.reactor.natives.posix.Scratch;
+import io.reactor.natives.posix.WatcherTable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -75,8 +79,13 @@ final class EpollPoller implements Poller {
     }
 
     @Override
-    public Registration register(NonBlockingSocket socket, Watcher watcher) throws IOException {
-        int descriptor = ((PosixSocket) socket).descriptor();
+    public NonBlockingDatagrams openDatagram(SocketAddress address) throws IOException {
+        return new LinuxDatagrams(linux, address);
+    }
+
+    @Override
+    public Registration register(PollableSocket socket, Watcher watcher) throws IOException {
+        int descriptor = ((PosixHandle) socket).descriptor();
         long token = add(descriptor, EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLPRI, watcher);
         return new Registration() {
             @Override

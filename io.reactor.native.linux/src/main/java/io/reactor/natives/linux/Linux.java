@@ -1,6 +1,7 @@
 package io.reactor.natives.linux;
 
 import io.reactor.natives.posix.CFunction;
+import io.reactor.natives.posix.CLibrary;
 import io.reactor.natives.posix.PosixSystem;
 import io.reactor.natives.posix.Scratch;
 import java.lang.foreign.MemorySegment;
@@ -11,6 +12,9 @@ final class Linux implements PosixSystem {
     static final int O_NONBLOCK = 0x800;
     static final int O_CLOEXEC = 0x80000;
     static final int MSG_NOSIGNAL = 0x4000;
+    static final int SOL_UDP = 17;
+    static final int UDP_SEGMENT = 103;
+    static final int UDP_GRO = 104;
     static final int SIOCOUTQ = 0x5411;
     static final int SYS_EPOLL_PWAIT2 = 441;
 
@@ -24,6 +28,9 @@ final class Linux implements PosixSystem {
     static final int EPOLLET = 0x80000000;
 
     static final int EPERM = 1;
+    static final int EIO = 5;
+    static final int EINVAL = 22;
+    static final int EMSGSIZE = 90;
     static final int ENOSYS = 38;
     static final int ENONET = 64;
     static final int EPROTO = 71;
@@ -36,12 +43,23 @@ final class Linux implements PosixSystem {
 
     private static final CFunction SOCKET = new CFunction("socket");
     private static final CFunction ACCEPT4 = new CFunction("accept4");
+    private static final CFunction SENDFILE = new CFunction("sendfile");
     private static final CFunction IOCTL = new CFunction("ioctl");
 
     final Architecture architecture;
 
     Linux(Architecture architecture) {
         this.architecture = architecture;
+    }
+
+    @Override
+    public CLibrary library() {
+        return CLibrary.system();
+    }
+
+    @Override
+    public int unixPathBytes() {
+        return 108;
     }
 
     @Override
@@ -62,6 +80,30 @@ final class Linux implements PosixSystem {
             case TCP_NODELAY -> 1;
             case IPPROTO_IPV6 -> 41;
             case IPV6_V6ONLY -> 26;
+            case AF_UNIX -> 1;
+            case SOCK_DGRAM -> 2;
+            case O_CLOEXEC -> O_CLOEXEC;
+            case O_NONBLOCK -> O_NONBLOCK;
+            case SO_BROADCAST -> 6;
+            case SO_REUSEPORT -> 15;
+            case TCP_KEEPIDLE -> 4;
+            case TCP_KEEPINTVL -> 5;
+            case TCP_KEEPCNT -> 6;
+            case TCP_USER_TIMEOUT -> 18;
+            case IPPROTO_IP -> 0;
+            case IP_ADD_MEMBERSHIP -> 35;
+            case IP_DROP_MEMBERSHIP -> 36;
+            case IP_MULTICAST_IF -> 32;
+            case IP_MULTICAST_LOOP -> 34;
+            case IP_MULTICAST_TTL -> 33;
+            case IP_MULTICAST_ALL -> 49;
+            case IPV6_JOIN_GROUP -> 20;
+            case IPV6_LEAVE_GROUP -> 21;
+            case IPV6_MULTICAST_IF -> 17;
+            case IPV6_MULTICAST_LOOP -> 19;
+            case IPV6_MULTICAST_HOPS -> 18;
+            case IPV6_MULTICAST_ALL -> 29;
+            case ECONNREFUSED -> 111;
             case EAGAIN -> 11;
             case EINTR -> 4;
             case EINPROGRESS -> 115;
@@ -99,6 +141,13 @@ final class Linux implements PosixSystem {
     @Override
     public long send(int socket, long pointer, int length) {
         return CFunction.syscall(architecture.sendtoNumber, socket, pointer, length, MSG_NOSIGNAL, 0, 0);
+    }
+
+    @Override
+    public long sendFile(int socket, int file, long position, int length) {
+        MemorySegment offset = Scratch.current().value;
+        offset.set(ValueLayout.JAVA_LONG, 0, position);
+        return SENDFILE.callLong(socket, file, offset.address(), length);
     }
 
     /** Linux hands a new connection's pending network error to accept; see accept(2). */

@@ -25,6 +25,8 @@ class AbiTest {
             #include <linux/sockios.h>
             #include <netinet/in.h>
             #include <netinet/tcp.h>
+            #include <netinet/udp.h>
+            #include <sys/un.h>
             #include <stddef.h>
             #include <sys/epoll.h>
             #include <sys/eventfd.h>
@@ -78,6 +80,19 @@ class AbiTest {
         claims.put("offsetof(struct sockaddr, sa_family)", 0);
         claims.put("sizeof(sa_family_t)", Short.BYTES);
         claims.put("sizeof(socklen_t)", Integer.BYTES);
+        claims.put("sizeof(struct mmsghdr)", LinuxDatagrams.HEADER_BYTES);
+        claims.put("offsetof(struct msghdr, msg_namelen)", LinuxDatagrams.NAME_LENGTH_OFFSET);
+        claims.put("offsetof(struct msghdr, msg_iov)", LinuxDatagrams.IOV_OFFSET);
+        claims.put("offsetof(struct msghdr, msg_iovlen)", LinuxDatagrams.IOV_COUNT_OFFSET);
+        claims.put("offsetof(struct msghdr, msg_control)", LinuxDatagrams.CONTROL_OFFSET);
+        claims.put("offsetof(struct msghdr, msg_controllen)", LinuxDatagrams.CONTROL_LENGTH_OFFSET);
+        claims.put("offsetof(struct mmsghdr, msg_len)", LinuxDatagrams.RECEIVED_LENGTH_OFFSET);
+        claims.put("offsetof(struct cmsghdr, cmsg_level)", LinuxDatagrams.CONTROL_LEVEL_OFFSET);
+        claims.put("offsetof(struct cmsghdr, cmsg_type)", LinuxDatagrams.CONTROL_TYPE_OFFSET);
+        claims.put("CMSG_LEN(0)", LinuxDatagrams.CONTROL_DATA_OFFSET);
+        claims.put("CMSG_SPACE(4)", LinuxDatagrams.CONTROL_BYTES);
+        claims.put("offsetof(struct sockaddr_un, sun_path)", posix("SocketAddresses", "UNIX_PATH_OFFSET"));
+        claims.put("sizeof(((struct sockaddr_un *) 0)->sun_path)", new Linux(architecture).unixPathBytes());
         claims.put("sizeof(struct linger)", 2 * Integer.BYTES);
         claims.put("sizeof(struct timespec)", 2 * Long.BYTES);
         claims.put("offsetof(struct timespec, tv_nsec)", Long.BYTES);

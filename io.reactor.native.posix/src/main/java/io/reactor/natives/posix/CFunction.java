@@ -7,6 +7,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
@@ -20,23 +21,20 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("restricted")
 public final class CFunction {
-    private static final CFunction STRERROR = new CFunction("strerror");
-    private static final CFunction SYSCALL = new CFunction("syscall");
-    private static final CFunction STRLEN = new CFunction("strlen");
+    private static final CFunction SYSCALL = new CFunction(Linker.nativeLinker().defaultLookup(), "syscall");
 
+    private final SymbolLookup symbols;
     private final String name;
     private @Nullable MemorySegment address;
 
+    /** Names a function of the system's own library. */
     public CFunction(String name) {
-        this.name = name;
+        this(CLibrary.system().symbols(), name);
     }
 
-    /** Returns the system's words for an error number. */
-    public static String describe(int errno) {
-        long text = STRERROR.callLong(errno, 0, 0, 0);
-        return MemorySegment.ofAddress(text)
-                .reinterpret(STRLEN.callLong(text, 0, 0, 0) + 1)
-                .getString(0);
+    CFunction(SymbolLookup symbols, String name) {
+        this.symbols = symbols;
+        this.name = name;
     }
 
     /** Calls a function that returns an {@code int}. */
@@ -46,13 +44,17 @@ public final class CFunction {
 
     public int call(long a, long b, long c, long d, long e) {
         Scratch scratch = Scratch.current();
-        return intOrErrno(invoke(scratch, a, b, c, d, e), scratch);
+        return intOrErrno(invoke(scratch, a, b, c, d, e, 0), scratch);
     }
 
     /** Calls a function that returns a {@code long} or a pointer. */
     public long callLong(long a, long b, long c, long d) {
+        return callLong(a, b, c, d, 0, 0);
+    }
+
+    public long callLong(long a, long b, long c, long d, long e, long f) {
         Scratch scratch = Scratch.current();
-        return orErrno(invoke(scratch, a, b, c, d, 0), scratch);
+        return orErrno(invoke(scratch, a, b, c, d, e, f), scratch);
     }
 
     /** Calls a function with two fixed arguments and then one variadic, such as {@code ioctl}. */
@@ -88,9 +90,9 @@ public final class CFunction {
         }
     }
 
-    private long invoke(Scratch scratch, long a, long b, long c, long d, long e) {
+    private long invoke(Scratch scratch, long a, long b, long c, long d, long e, long f) {
         try {
-            return (long) Plain.HANDLE.invokeExact(address(), scratch.errno, a, b, c, d, e);
+            return (long) Plain.HANDLE.invokeExact(address(), scratch.errno, a, b, c, d, e, f);
         } catch (Throwable t) {
             throw failed(t);
         }
@@ -99,7 +101,7 @@ public final class CFunction {
     private MemorySegment address() {
         MemorySegment found = address;
         if (found == null) {
-            found = Linker.nativeLinker().defaultLookup().findOrThrow(name);
+            found = symbols.findOrThrow(name);
             address = found;
         }
         return found;
@@ -135,7 +137,7 @@ public final class CFunction {
     }
 
     private static final class Plain {
-        static final MethodHandle HANDLE = link(-1, longs(5));
+        static final MethodHandle HANDLE = link(-1, longs(6));
     }
 
     private static final class SyscallInto {

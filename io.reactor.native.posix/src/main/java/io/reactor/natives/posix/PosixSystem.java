@@ -2,32 +2,64 @@ package io.reactor.natives.posix;
 
 import java.lang.foreign.MemorySegment;
 
-/** What differs between systems in the socket interface: numbers, one layout, and a few calls. */
+/** What differs between systems in the socket interface: numbers, two layouts, and a few calls. */
 public interface PosixSystem {
-    /** The constants that sockets need, named as in C. */
+    /** The value of a constant that the system does not have. */
+    int ABSENT = -1;
+
+    /** The constants that sockets need, named as on Linux. */
     enum Constant {
         AF_INET,
         AF_INET6,
+        AF_UNIX,
         SOCK_STREAM,
+        SOCK_DGRAM,
         SHUT_WR,
+        O_CLOEXEC,
+        O_NONBLOCK,
         SOL_SOCKET,
+        SO_BROADCAST,
         SO_ERROR,
         SO_KEEPALIVE,
         SO_LINGER,
         SO_RCVBUF,
         SO_REUSEADDR,
+        SO_REUSEPORT,
         SO_SNDBUF,
         IPPROTO_TCP,
         TCP_NODELAY,
+        TCP_KEEPIDLE,
+        TCP_KEEPINTVL,
+        TCP_KEEPCNT,
+        TCP_USER_TIMEOUT,
+        IPPROTO_IP,
+        IP_ADD_MEMBERSHIP,
+        IP_DROP_MEMBERSHIP,
+        IP_MULTICAST_IF,
+        IP_MULTICAST_LOOP,
+        IP_MULTICAST_TTL,
+        IP_MULTICAST_ALL,
         IPPROTO_IPV6,
         IPV6_V6ONLY,
+        IPV6_JOIN_GROUP,
+        IPV6_LEAVE_GROUP,
+        IPV6_MULTICAST_IF,
+        IPV6_MULTICAST_LOOP,
+        IPV6_MULTICAST_HOPS,
+        IPV6_MULTICAST_ALL,
         EAGAIN,
         EINTR,
         EINPROGRESS,
-        ENOTCONN
+        ENOTCONN,
+        ECONNREFUSED
     }
 
+    CLibrary library();
+
     int value(Constant constant);
+
+    /** Returns the size of {@code sun_path}. */
+    int unixPathBytes();
 
     int readFamily(MemorySegment socketAddress);
 
@@ -45,6 +77,9 @@ public interface PosixSystem {
 
     /** Returns the bytes sent, or the negated error. It raises no signal. */
     long send(int socket, long pointer, int length);
+
+    /** Returns the bytes sent if there were any, zero at the end of the file, or the negated error. */
+    long sendFile(int socket, int file, long position, int length);
 
     /** Returns whether this error from {@link #accept} concerns only the one connection, so that the next may work. */
     boolean isLostConnection(int errno);

@@ -33,6 +33,10 @@ public final class Scratch {
         return CURRENT.get();
     }
 
+    int lastLength() {
+        return length.get(ValueLayout.JAVA_INT, 0);
+    }
+
     int lastErrno() {
         return errno.get(ValueLayout.JAVA_INT, ERRNO_OFFSET);
     }

@@ -53,7 +53,8 @@ final class Platform {
 
     private static OS homeOf(Transport transport) {
         return switch (transport) {
-            case EPOLL -> OS.LINUX;
+            case EPOLL, IO_URING -> OS.LINUX;
+            case KQUEUE -> OS.MAC;
             case NIO, AUTO -> OS.current();
         };
     }

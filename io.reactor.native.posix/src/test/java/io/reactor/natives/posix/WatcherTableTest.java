@@ -1,4 +1,4 @@
-package io.reactor.natives.linux;
+package io.reactor.natives.posix;
 
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;

@@ -1,0 +1,106 @@
+package io.reactor.channel;
+
+import io.reactor.base.ReferenceCounted;
+import io.reactor.channel.internal.TransferSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A message that stands for a region of a file, or for a stream, of any size. Write it like any other message.
+ *
+ * <p>A file goes straight from the system's cache to the socket if every handler on the way
+ * {@linkplain ChannelHandler#passesTransfers() lets it}. Otherwise, and for a stream, it is read off the loop, and reaches
+ * the first handler that must see its bytes as buffers of up to 64 KiB, no faster than the peer takes them. Later writes
+ * and a close wait behind it. If it cannot be read to its end, the write fails and the connection is aborted.
+ */
+public final class Transfer extends ReferenceCounted {
+    private final @Nullable Path path;
+    private final @Nullable InputStream stream;
+    private final long offset;
+    private final long length;
+    private @Nullable LongConsumer progressListener;
+
+    private Transfer(@Nullable Path path, @Nullable InputStream stream, long offset, long length) {
+        this.path = path;
+        this.stream = stream;
+        this.offset = offset;
+        this.length = length;
+    }
+
+    /** Stands for the whole file, at the size that it has now. It is opened when its turn comes. */
+    public static Transfer of(Path file) throws IOException {
+        return new Transfer(file, null, 0, sizeOf(file));
+    }
+
+    /** Stands for this region of the file, which must lie within it. */
+    public static Transfer of(Path file, long offset, long length) throws IOException {
+        Objects.checkFromIndexSize(offset, length, sizeOf(file));
+        return new Transfer(file, null, offset, length);
+    }
+
+    /** Stands for the rest of the stream. It takes the stream over, and closes it however the write ends. */
+    public static Transfer of(InputStream stream) {
+        return new Transfer(null, Objects.requireNonNull(stream, "stream"), 0, -1);
+    }
+
+    /** Has the listener told, on the channel's loop, how many of the bytes have been sent so far. */
+    public Transfer onProgress(LongConsumer listener) {
+        checkLive();
+        progressListener = Objects.requireNonNull(listener, "listener");
+        return this;
+    }
+
+    /** Returns the number of bytes, or -1 for a stream. */
+    public long length() {
+        return length;
+    }
+
+    /** Returns another transfer of the same region, without the listener. A stream cannot be shared. */
+    @Override
+    public Transfer share() {
+        checkLive();
+        if (stream != null) {
+            throw new UnsupportedOperationException("A stream can be read only once");
+        }
+        return new Transfer(path, null, offset, length);
+    }
+
+    @Override
+    public String toString() {
+        return path == null ? "Transfer[stream]" : "Transfer[" + length + " bytes of " + path + "]";
+    }
+
+    @Override
+    protected void deallocate() {
+        InputStream open = stream;
+        if (open != null) {
+            Thread.startVirtualThread(() -> {
+                try {
+                    open.close();
+                } catch (IOException e) {
+                    LoggerFactory.getLogger(Transfer.class).warn("Cannot close a stream that was written", e);
+                }
+            });
+        }
+    }
+
+    private static long sizeOf(Path file) throws IOException {
+        var attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw new IOException(file + " is not a regular file");
+        }
+        return attributes.size();
+    }
+
+    static {
+        TransferSource.install(transfer -> new TransferSource(
+                transfer.path, transfer.stream, transfer.offset, transfer.length, transfer.progressListener));
+    }
+}

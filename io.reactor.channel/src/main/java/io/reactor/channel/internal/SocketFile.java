@@ -1,0 +1,34 @@
+package io.reactor.channel.internal;
+
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The file that binding a Unix socket made. Left behind, it would make the next bind fail. */
+record SocketFile(Path path, @Nullable Object identity) {
+    static SocketFile of(UnixDomainSocketAddress bound) throws IOException {
+        return new SocketFile(bound.getPath(), identityOf(bound.getPath()));
+    }
+
+    /** Leaves alone a file that has taken its place. */
+    void delete() {
+        try {
+            if (Objects.equals(identity, identityOf(path))) {
+                Files.delete(path);
+            }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(SocketFile.class).debug("Cannot remove {}", path, e);
+        }
+    }
+
+    private static @Nullable Object identityOf(Path path) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .fileKey();
+    }
+}

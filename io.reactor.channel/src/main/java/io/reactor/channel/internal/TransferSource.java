@@ -1,0 +1,63 @@
+package io.reactor.channel.internal;
+
+import io.reactor.channel.Transfer;
+import io.reactor.channel.spi.FileSend;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The inside of a {@link Transfer}, which users have no need of. */
+public record TransferSource(
+        @Nullable Path path,
+        @Nullable InputStream stream,
+        long offset,
+        long length,
+        @Nullable LongConsumer listener) {
+    private static volatile @Nullable Function<Transfer, TransferSource> access;
+
+    public static void install(Function<Transfer, TransferSource> accessor) {
+        access = accessor;
+    }
+
+    static TransferSource of(Transfer transfer) {
+        return Objects.requireNonNull(access).apply(transfer);
+    }
+
+    /** Returns whether the system can open it by its name. */
+    boolean isPlainFile() {
+        return path != null && path.getFileSystem().equals(FileSystems.getDefault());
+    }
+
+    /** Blocks. A file is positioned at the region's start. */
+    InputStream open() throws IOException {
+        if (stream != null) {
+            return stream;
+        }
+        InputStream file = Files.newInputStream(Objects.requireNonNull(path));
+        try {
+            file.skipNBytes(offset);
+            return file;
+        } catch (IOException e) {
+            file.close();
+            throw e instanceof EOFException ? FileSend.shrank(path) : e;
+        }
+    }
+
+    void reportProgress(long sentBytes) {
+        try {
+            if (listener != null) {
+                listener.accept(sentBytes);
+            }
+        } catch (Throwable e) {
+            LoggerFactory.getLogger(TransferSource.class).warn("A progress listener failed", e);
+        }
+    }
+}

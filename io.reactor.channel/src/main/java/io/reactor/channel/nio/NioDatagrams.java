@@ -1,0 +1,92 @@
+package io.reactor.channel.nio;
+
+import io.reactor.base.internal.FastThreadLocal;
+import io.reactor.buffer.internal.ContiguousBuffer;
+import io.reactor.channel.Datagram;
+import io.reactor.channel.readiness.NonBlockingDatagrams;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.MembershipKey;
+import java.nio.channels.UnsupportedAddressTypeException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A JDK datagram channel. */
+final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
+    private static final FastThreadLocal<MemorySegment> SCRATCH =
+            new FastThreadLocal<>(() -> Arena.ofAuto().allocate(RECEIVE_BYTES));
+
+    private final DatagramChannel datagrams;
+    private final Map<List<Object>, MembershipKey> memberships = new HashMap<>();
+
+    private NioDatagrams(DatagramChannel channel) throws IOException {
+        super(channel);
+        datagrams = channel;
+    }
+
+    static NioDatagrams open(SocketAddress address) throws IOException {
+        try {
+            return new NioDatagrams(DatagramChannel.open(familyOf(address)));
+        } catch (UnsupportedOperationException e) {
+            throw new SocketException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public boolean connect(SocketAddress address) throws IOException {
+        remote = address;
+        datagrams.connect(address);
+        return true;
+    }
+
+    @Override
+    public boolean receive(Receiver receiver) throws IOException {
+        MemorySegment scratch = SCRATCH.get();
+        ByteBuffer view = scratch.asByteBuffer();
+        var sender = (InetSocketAddress) datagrams.receive(view);
+        if (sender != null) {
+            receiver.received(scratch.asSlice(0, view.position()), view.position(), sender);
+        }
+        return sender != null;
+    }
+
+    @Override
+    public int send(Datagram[] batch, int count) throws IOException {
+        ByteBuffer content =
+                ((ContiguousBuffer) batch[0].content()).readableSegment().asByteBuffer();
+        try {
+            // The JDK gives zero both for no room and for an empty datagram, which is therefore taken as sent.
+            datagrams.send(content, batch[0].peer());
+            return content.hasRemaining() ? 0 : 1;
+        } catch (UnsupportedAddressTypeException e) {
+            throw new SocketException("an IPv4 socket cannot reach an IPv6 address", e);
+        }
+    }
+
+    @Override
+    public void setMembership(InetAddress group, NetworkInterface through, boolean member) throws IOException {
+        List<Object> key = List.of(group, through.getName());
+        if (member == memberships.containsKey(key)) {
+            throw new SocketException(member ? "it is a member already" : "it is not a member");
+        }
+        try {
+            if (member) {
+                memberships.put(key, datagrams.join(group, through));
+            } else {
+                Objects.requireNonNull(memberships.remove(key)).drop();
+            }
+        } catch (IllegalArgumentException e) {
+            throw new SocketException(e.getMessage(), e);
+        }
+    }
+}

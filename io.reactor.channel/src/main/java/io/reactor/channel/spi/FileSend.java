@@ -1,0 +1,68 @@
+package io.reactor.channel.spi;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** What is left to send of a region of a file. */
+public final class FileSend {
+    private final Path path;
+    private final long start;
+    private final long end;
+    private final LongConsumer onProgress;
+    private long position;
+    private @Nullable Closeable opened;
+
+    public FileSend(Path path, long offset, long length, LongConsumer onProgress) {
+        this.path = path;
+        this.start = offset;
+        this.position = offset;
+        this.end = offset + length;
+        this.onProgress = onProgress;
+    }
+
+    public static IOException shrank(Path path) {
+        return new EOFException(path + " became shorter while it was being sent");
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public long position() {
+        return position;
+    }
+
+    public long remaining() {
+        return end - position;
+    }
+
+    /** Returns what the back end has opened the file as. */
+    public @Nullable Closeable opened() {
+        return opened;
+    }
+
+    /** The queue closes it when the send ends. */
+    public void setOpened(Closeable file) {
+        opened = file;
+    }
+
+    public void advance(long bytes) {
+        position += bytes;
+        onProgress.accept(position - start);
+    }
+
+    public void close() {
+        try {
+            if (opened != null) {
+                opened.close();
+            }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(FileSend.class).debug("Cannot close {}", path, e);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.reactor.channel.spi;
+
+import io.reactor.buffer.Buffer;
+import io.reactor.channel.Datagram;
+import io.reactor.channel.Transfer;
+
+/** What a message counts as, towards writability, before any encoder has seen it. */
+public final class MessageSize {
+    /** Stands for a message whose size only its encoder knows, and for what queueing any message costs. */
+    private static final int NOMINAL_BYTES = 64;
+
+    /** A transfer holds no bytes yet, but a producer of them must still be turned away in the end. */
+    public static final int TRANSFER_BYTES = 4096;
+
+    private MessageSize() {}
+
+    public static long of(Object message) {
+        if (message instanceof Buffer buffer) {
+            return buffer.readableBytes();
+        }
+        if (message instanceof Datagram datagram) {
+            return Math.max(datagram.content().readableBytes(), NOMINAL_BYTES);
+        }
+        if (message instanceof byte[] array) {
+            return array.length;
+        }
+        if (message instanceof Transfer) {
+            return TRANSFER_BYTES;
+        }
+        return message instanceof CharSequence text ? text.length() : NOMINAL_BYTES;
+    }
+
+    /** As {@link #of}, where even an empty message takes memory. */
+    public static long charged(Object message) {
+        return Math.max(of(message), NOMINAL_BYTES);
+    }
+}
