@@ -5,7 +5,8 @@ import io.reactor.base.Future;
 /**
  * What can be asked of a channel. On a {@link Channel}, an operation enters the pipeline at its tail. On a
  * {@link ChannelHandlerContext}, it goes to the handlers before that one. Callable from any thread: the calls of one
- * thread, and calls that happen before one another, take effect in order.
+ * thread, and calls that happen before one another, take effect in order. What handlers do in answer to
+ * another thread's call counts as part of that call.
  */
 public interface ChannelOperations {
     /**

@@ -28,8 +28,7 @@ public final class Settings {
     @Option(
             names = "--warmup",
             paramLabel = "S",
-            description =
-                    "Warm-up of a fork or trial; a measured server gets four times it (default: ${DEFAULT-VALUE}).")
+            description = "Warm-up of a fork; a server gets three times it (default: ${DEFAULT-VALUE}).")
     private int warmupSeconds = 3;
 
     @Option(names = "--gc", paramLabel = "NAME", description = "Serial (default), Parallel, G1 or Z, for both sides.")
@@ -69,6 +68,11 @@ public final class Settings {
 
     public Duration measured() {
         return Duration.ofSeconds(Objects.requireNonNullElse(seconds, quick ? 1 : 2));
+    }
+
+    /** The compiler shares a server's one core, and is still at work after a fork's warm-up. */
+    public Duration serverWarmup() {
+        return warmup().multipliedBy(3);
     }
 
     public Duration warmup() {

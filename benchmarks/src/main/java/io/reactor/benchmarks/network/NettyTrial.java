@@ -51,7 +51,7 @@ final class NettyTrial {
             return;
         }
         try (var server = ServerProcess.netty(variant, settings.nettyFlags(), core)) {
-            Round.warmUp(server, row.load(), settings.warmup());
+            Round.warmUp(server, row.load(), settings.serverWarmup());
             double perCpuSecond = Round.measure(
                             server, row.load(), settings.measured().dividedBy(2))
                     .perCpuSecond();

@@ -76,8 +76,7 @@ public final class NetworkComparison {
 
     private void alternate(NetworkRow row, List<Side> sides) throws IOException {
         for (Side side : sides) {
-            // The compiler shares the server's one core, and is still at work after a JMH warm-up's time.
-            Round.warmUp(side.server(), row.load(), settings.warmup().multipliedBy(4));
+            Round.warmUp(side.server(), row.load(), settings.serverWarmup());
         }
         for (int number = 0; number < settings.rounds(); number++) {
             for (Side side : number % 2 == 0 ? sides : sides.reversed()) {

@@ -92,8 +92,11 @@ final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> 
 
     @Override
     public int compareTo(Delayed other) {
+        if (other == this) {
+            return 0;
+        }
         return other instanceof ScheduledTask<?> scheduled
-                ? Long.compare(timer.deadlineNanos, scheduled.timer.deadlineNanos)
+                ? Long.compare(deadlineNanos(), scheduled.deadlineNanos())
                 : Long.compare(getDelay(TimeUnit.NANOSECONDS), other.getDelay(TimeUnit.NANOSECONDS));
     }
 

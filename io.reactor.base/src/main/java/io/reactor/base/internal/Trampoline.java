@@ -18,7 +18,11 @@ final class Trampoline {
 
     private void runOrPostpone(Runnable task) {
         if (depth == MAX_DEPTH) {
-            postponed.add(task);
+            // An executor must get on with other work, as the chain may have no end.
+            SerialExecutor executor = SerialExecutor.current();
+            if (executor == null || !executor.offer(task)) {
+                postponed.add(task);
+            }
             return;
         }
         depth++;

@@ -17,6 +17,7 @@ final class ChannelInbox {
     private final Inbox arrivals = new Inbox();
     private final ArrayDeque<Runnable> taken = new ArrayDeque<>();
     private final AtomicLong bytes = new AtomicLong();
+    private boolean draining;
     private volatile long largestWriteBytes;
     private volatile @Nullable IOException overflow;
 
@@ -70,11 +71,19 @@ final class ChannelInbox {
         }
     }
 
-    /** Runs what has arrived. A request may come back here, and then carries on with those behind it. */
+    /** Runs what has arrived. What a request leads to comes before the requests behind it. */
     void drain() {
-        arrivals.drainTo(taken);
-        for (Runnable request = taken.poll(); request != null; request = taken.poll()) {
-            request.run();
+        if (draining) {
+            return;
+        }
+        draining = true;
+        try {
+            arrivals.drainTo(taken);
+            for (Runnable request = taken.poll(); request != null; request = taken.poll()) {
+                request.run();
+            }
+        } finally {
+            draining = false;
         }
     }
 

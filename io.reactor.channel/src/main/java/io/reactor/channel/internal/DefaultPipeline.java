@@ -24,7 +24,6 @@ final class DefaultPipeline implements ChannelPipeline {
     private final List<HandlerContext> declared = new ArrayList<>(4);
     private final ArrayDeque<Edit> unlinkedEdits = new ArrayDeque<>(1);
     private int generatedNames;
-    private int handlersBeingAdded;
     private boolean closed;
 
     DefaultPipeline(DefaultChannel channel, Unhandled unhandled) {
@@ -128,11 +127,6 @@ final class DefaultPipeline implements ChannelPipeline {
         return names().toString();
     }
 
-    /** While so, later writes from other threads wait: the new handler is not ready for them. */
-    boolean isAddingHandler() {
-        return handlersBeingAdded > 0;
-    }
-
     boolean holdsInput() {
         HandlerContext context = head;
         while (context != tail && !context.holdsInput()) {
@@ -224,14 +218,11 @@ final class DefaultPipeline implements ChannelPipeline {
         if (added != null) {
             added.previous = edit.after;
             added.next = following;
-            handlersBeingAdded++;
             try {
                 added.handler.handlerAdded(added);
             } catch (Throwable e) {
                 // Going on without it could, for one, send in the clear what it should have encrypted.
                 channel.lifecycle.abort(e);
-            } finally {
-                handlersBeingAdded--;
             }
         }
         if (removed != null) {

@@ -40,8 +40,7 @@ final class Notifier {
         notifying = true;
         try {
             for (int round = 0; hasNews(); round++) {
-                if (round >= ROUNDS_PER_CALL && channel.lifecycle.connection() != null) {
-                    channel.output.reviewLater();
+                if (round >= ROUNDS_PER_CALL && channel.loop.offer(channel.output::reviewLater)) {
                     break;
                 }
                 runAll(progressReports);
@@ -62,8 +61,10 @@ final class Notifier {
     }
 
     private static void runAll(@Nullable ArrayDeque<Runnable> due) {
-        for (Runnable action; due != null && (action = due.pollFirst()) != null; ) {
-            action.run();
+        if (due != null) {
+            for (int count = due.size(); count > 0; count--) {
+                due.removeFirst().run();
+            }
         }
     }
 }

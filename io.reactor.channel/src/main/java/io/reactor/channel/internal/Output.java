@@ -138,7 +138,7 @@ final class Output {
     /** Lets what other threads asked for earlier go first. */
     void catchUp() {
         ChannelInbox inbox = channel.inboxIfAny();
-        if (inbox != null && !inCall && !channel.pipeline.isAddingHandler()) {
+        if (inbox != null && !inCall) {
             inbox.drain();
         }
     }
@@ -153,7 +153,11 @@ final class Output {
 
     void review() {
         reviewDue = false;
-        flushNow(channel.pipeline.tail);
+        try {
+            flushNow(channel.pipeline.tail);
+        } catch (Throwable e) {
+            channel.lifecycle.abort(e);
+        }
     }
 
     // Calls arriving at the head
@@ -360,7 +364,7 @@ final class Output {
             flushHandlers(channel.pipeline.tail);
         }
         sendIfWanted();
-        writability.update(sending);
+        writability.update();
         for (int i = 0; i < spools.size(); i++) {
             spools.get(i).readIfThereIsRoom();
         }

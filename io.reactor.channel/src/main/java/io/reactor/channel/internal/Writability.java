@@ -66,7 +66,7 @@ final class Writability {
         }
     }
 
-    void update(boolean waitingOnSocket) {
+    void update() {
         Options options = channel.options;
         long pending = pendingBytes();
         if (pending <= options.lowWaterBytes) {
@@ -81,8 +81,7 @@ final class Writability {
             changed = true;
         }
         boolean pause = options.pauseOnBacklog
-                && queue.bytes() > (pausingReads ? options.lowWaterBytes : options.highWaterBytes)
-                && (waitingOnSocket || pausingReads);
+                && queue.bytes() > (pausingReads ? options.lowWaterBytes : options.highWaterBytes);
         if (pause != pausingReads) {
             pausingReads = pause;
             if (pause) {

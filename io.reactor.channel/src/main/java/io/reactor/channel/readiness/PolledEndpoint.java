@@ -182,7 +182,7 @@ abstract class PolledEndpoint<S extends PollableSocket> implements Endpoint, Pol
             sending = null;
             results.sendFailed(e);
             return;
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             results.failed(e);
             return;
         }

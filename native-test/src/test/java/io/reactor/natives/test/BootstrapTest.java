@@ -25,7 +25,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
-import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.List;
@@ -176,8 +175,11 @@ class BootstrapTest extends Contract {
 
     @Test
     void anUnknownKindOfAddressIsNamed() {
-        assertFails(IllegalArgumentException.class, server().bind(UnixDomainSocketAddress.of("x")), "UnixDomain");
+        assertFails(IllegalArgumentException.class, server().bind(new StrangeAddress()), "StrangeAddress");
     }
+
+    @SuppressWarnings("serial")
+    private static final class StrangeAddress extends SocketAddress {}
 
     @Test
     void aFailedInitializerFailsTheConnect() throws Exception {
