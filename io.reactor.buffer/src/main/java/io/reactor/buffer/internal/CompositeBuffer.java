@@ -129,6 +129,16 @@ public final class CompositeBuffer extends IndexedBuffer {
     }
 
     @Override
+    void loadBytes(int index, byte[] target, int offset, int length) {
+        Runs.copyOut(this, index, MemorySegment.ofArray(target), offset, length);
+    }
+
+    @Override
+    void storeBytes(int index, byte[] source, int offset, int length) {
+        Runs.copyIn(MemorySegment.ofArray(source), offset, this, index, length);
+    }
+
+    @Override
     MemorySegment segmentAt(int index) {
         return parts[find(index)].segmentAt(0);
     }

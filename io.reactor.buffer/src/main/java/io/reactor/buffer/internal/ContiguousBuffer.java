@@ -153,6 +153,16 @@ public final class ContiguousBuffer extends IndexedBuffer {
     }
 
     @Override
+    void loadBytes(int index, byte[] target, int targetOffset, int length) {
+        MemorySegment.copy(segment, ValueLayout.JAVA_BYTE, offsetAt(index), target, targetOffset, length);
+    }
+
+    @Override
+    void storeBytes(int index, byte[] source, int sourceOffset, int length) {
+        MemorySegment.copy(source, sourceOffset, segment, ValueLayout.JAVA_BYTE, offsetAt(index), length);
+    }
+
+    @Override
     MemorySegment segmentAt(int index) {
         return segment;
     }

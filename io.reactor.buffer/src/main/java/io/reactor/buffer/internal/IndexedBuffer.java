@@ -38,6 +38,10 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
 
     abstract void storeLong(int index, long value);
 
+    abstract void loadBytes(int index, byte[] target, int offset, int length);
+
+    abstract void storeBytes(int index, byte[] source, int offset, int length);
+
     /** Returns the segment that holds the byte at the index. */
     abstract MemorySegment segmentAt(int index);
 
@@ -214,7 +218,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     public final Buffer getBytes(int index, byte[] target, int offset, int length) {
         checkRange(index, length);
         Objects.checkFromIndexSize(offset, length, target.length);
-        Runs.copyOut(this, index, MemorySegment.ofArray(target), offset, length);
+        loadBytes(index, target, offset, length);
         return this;
     }
 
@@ -222,7 +226,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     public final Buffer setBytes(int index, byte[] source, int offset, int length) {
         checkRange(index, length);
         Objects.checkFromIndexSize(offset, length, source.length);
-        Runs.copyIn(MemorySegment.ofArray(source), offset, this, index, length);
+        storeBytes(index, source, offset, length);
         return this;
     }
 
@@ -248,7 +252,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     public final Buffer writeBytes(byte[] source, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, source.length);
         ensureWritable(length);
-        Runs.copyIn(MemorySegment.ofArray(source), offset, this, writer, length);
+        storeBytes(writer, source, offset, length);
         writer += length;
         return this;
     }
