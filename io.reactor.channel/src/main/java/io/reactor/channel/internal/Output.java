@@ -46,6 +46,7 @@ final class Output {
     private boolean sendWanted;
     private boolean sending;
     private boolean inSend;
+    private boolean inBatch;
     private long earlySendTurn;
     private long earlySendStart;
     private long lastProgressNanos;
@@ -154,7 +155,9 @@ final class Output {
     void review() {
         reviewDue = false;
         try {
-            flushNow(channel.pipeline.tail);
+            flushHandlers(channel.pipeline.tail);
+            sendInBatchIfPossible();
+            settle();
         } catch (Throwable e) {
             channel.lifecycle.abort(e);
         }
@@ -295,6 +298,10 @@ final class Output {
     void sent() {
         sending = !queue.isEmpty();
         noteProgress();
+        if (inBatch && sending) {
+            watch().start();
+        }
+        inBatch = false;
         if (!inSend) {
             settle();
         }
@@ -377,6 +384,16 @@ final class Output {
             earlySendStart = queue.sentTotal();
         }
         return queue.sentTotal() - earlySendStart < EARLY_SEND_BYTES_PER_TURN;
+    }
+
+    /** Only for the loop's own flush: one that the application asks for, or that back-pressure needs, must not wait. */
+    private void sendInBatchIfPossible() {
+        Endpoint endpoint = channel.lifecycle.connection();
+        if (sendWanted && !sending && endpoint != null && state == State.OPEN && !queue.isEmpty()) {
+            inBatch = !writability.isAboveHighWater() && endpoint.sendInBatch(queue);
+            sending = inBatch;
+            noteProgress();
+        }
     }
 
     private void sendIfWanted() {

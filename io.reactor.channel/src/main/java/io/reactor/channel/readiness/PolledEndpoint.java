@@ -42,6 +42,7 @@ abstract class PolledEndpoint<S extends PollableSocket> implements Endpoint, Pol
     private boolean connecting;
     private boolean sendBlocked;
     private boolean revisitDue;
+    private boolean socketClosed;
     private boolean descriptorReleased;
 
     PolledEndpoint(S socket) {
@@ -57,7 +58,7 @@ abstract class PolledEndpoint<S extends PollableSocket> implements Endpoint, Pol
     abstract boolean finishConnect() throws IOException;
 
     @Override
-    public final void attach(Driver driver, EndpointResults results, BufferAllocator allocator) {
+    public void attach(Driver driver, EndpointResults results, BufferAllocator allocator) {
         // An endpoint that a driver opened stays with it; one that was accepted joins its channel's.
         this.driver = this.driver != null ? this.driver : (ReadinessDriver) driver;
         this.results = results;
@@ -96,7 +97,7 @@ abstract class PolledEndpoint<S extends PollableSocket> implements Endpoint, Pol
     }
 
     @Override
-    public final void receive(boolean wanted) {
+    public void receive(boolean wanted) {
         receiveWanted = wanted && !inputOver;
         // Most pauses end before the next event, so interest is dropped only when one arrives.
         if (receiveWanted) {
@@ -119,7 +120,13 @@ abstract class PolledEndpoint<S extends PollableSocket> implements Endpoint, Pol
         if (registration != null) {
             registration.cancel();
         }
+        closeSocket(reset);
+    }
+
+    /** The last step of {@link #close}. A subclass that has lent the socket to the kernel puts it off. */
+    protected void closeSocket(boolean reset) {
         socket.close(reset);
+        socketClosed = true;
         if (attached) {
             revisitNextTurn();
         }
@@ -150,7 +157,7 @@ abstract class PolledEndpoint<S extends PollableSocket> implements Endpoint, Pol
     }
 
     final void noteWait() {
-        descriptorReleased = closed;
+        descriptorReleased = socketClosed;
     }
 
     final void revisit() {

@@ -8,15 +8,15 @@ import io.reactor.channel.spi.SendQueue;
 import java.io.IOException;
 import java.net.SocketAddress;
 
-/** A listener or a connection. */
-final class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
+/** A listener or a connection. A completion-based back end extends it with the operations that it does better. */
+public class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
     private static final int RECEIVES_PER_TURN = 4;
     private static final int ACCEPTS_PER_TURN = 64;
 
     private final ReceiveSizer sizer = new ReceiveSizer();
     private boolean listening;
 
-    StreamEndpoint(NonBlockingSocket socket) {
+    protected StreamEndpoint(NonBlockingSocket socket) {
         super(socket);
     }
 
@@ -37,6 +37,9 @@ final class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
     public void shutdownOutput() throws IOException {
         socket.shutdownOutput();
     }
+
+    /** Told of each receive, before its bytes are handed over. */
+    protected void noteReceived(int bytes) {}
 
     @Override
     boolean finishConnect() throws IOException {
@@ -90,6 +93,7 @@ final class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
         readable = received == room || (received > 0 && exceptional);
         if (received > 0) {
             sizer.record(received);
+            noteReceived(received);
             buffer.advanceWriter(received);
             results.received(buffer);
         } else if (received == NonBlockingSocket.END_OF_INPUT) {

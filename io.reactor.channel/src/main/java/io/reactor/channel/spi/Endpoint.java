@@ -43,6 +43,16 @@ public interface Endpoint {
     void send(SendQueue queue);
 
     /**
+     * As {@link #send}, but together with other sockets' sends, when the loop next waits. The first attempt is reported
+     * even if it moves nothing.
+     *
+     * @return false if the back end would rather send at once, and has done nothing
+     */
+    default boolean sendInBatch(SendQueue queue) {
+        return false;
+    }
+
+    /**
      * Looks for progress that raised no event, and returns whether the peer has all that was sent.
      *
      * @return the bytes sent but not yet acknowledged, or -1 if that is unknown

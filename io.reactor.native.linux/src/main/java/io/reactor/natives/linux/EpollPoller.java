@@ -132,7 +132,7 @@ final class EpollPoller implements Poller {
         Descriptors.close(epoll);
     }
 
-    private static int flagsOf(int events) {
+    static int flagsOf(int events) {
         return ((events & EPOLLIN) != 0 ? READABLE : 0)
                 | ((events & (EPOLLOUT | BROKEN)) != 0 ? WRITABLE : 0)
                 | ((events & (EPOLLRDHUP | EPOLLPRI | BROKEN)) != 0 ? READABLE | EXCEPTIONAL : 0);
