@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>io.reactor.native.linux</artifactId>
-  <description>The epoll transport</description>
+  <description>The epoll and io_uring transports</description>
 
   <properties>
     <!-- The ABI test reads the offsets in socket addresses. -->

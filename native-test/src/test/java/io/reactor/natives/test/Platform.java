@@ -21,7 +21,7 @@ final class Platform {
 
     /** Every transport, fastest first. */
     static List<Transport> transports() {
-        return List.of(Transport.EPOLL, Transport.NIO);
+        return List.of(Transport.EPOLL, Transport.IO_URING, Transport.NIO);
     }
 
     /** Skips the test if the transport does not work here, except in CI on a system that should have it. */
