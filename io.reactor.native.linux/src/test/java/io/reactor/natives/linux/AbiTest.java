@@ -1,12 +1,9 @@
 package io.reactor.natives.linux;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reactor.natives.posix.PosixSystem;
-import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
@@ -113,23 +110,6 @@ class AbiTest {
     }
 
     private String complaints() throws Exception {
-        Process gcc;
-        try {
-            gcc = new ProcessBuilder("gcc", "-fsyntax-only", "-xc", "-")
-                    .redirectErrorStream(true)
-                    .start();
-        } catch (IOException e) {
-            assumeTrue(Boolean.parseBoolean(System.getenv("CI")), "gcc is not installed");
-            throw e;
-        }
-        try (var source = gcc.outputWriter(UTF_8)) {
-            source.write(PRELUDE);
-            for (var claim : claims.entrySet()) {
-                source.write("_Static_assert((int) (%1$s) == %2$s, \"%1$s is not %2$s\");\n"
-                        .formatted(claim.getKey(), claim.getValue()));
-            }
-        }
-        String output = new String(gcc.getInputStream().readAllBytes(), UTF_8);
-        return gcc.waitFor() == 0 ? "" : "gcc failed: " + output;
+        return CCompiler.complaints(PRELUDE, claims);
     }
 }

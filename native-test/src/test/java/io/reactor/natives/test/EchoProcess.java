@@ -6,7 +6,13 @@ import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.EventLoopGroup;
 import io.reactor.channel.ServerBootstrap;
 import io.reactor.channel.Transport;
+import java.io.File;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** An application for tests that need a JVM of their own. */
 public final class EchoProcess {
@@ -14,7 +20,9 @@ public final class EchoProcess {
 
     /** Serves on the named transport until its input ends, or with a second argument just starts and stops. */
     public static void main(String[] arguments) throws Exception {
-        var settings = EventLoopGroup.builder().threads(1).transport(Transport.valueOf(arguments[0]));
+        var settings = EventLoopGroup.builder()
+                .threads(Integer.getInteger("loops", 1))
+                .transport(Transport.valueOf(arguments[0]));
         try (var loops = settings.build()) {
             Channel listener = new ServerBootstrap(loops)
                     .pipeline(pipeline -> pipeline.addLast(new PrintErrors()))
@@ -29,7 +37,21 @@ public final class EchoProcess {
             }
         } catch (UnsupportedOperationException e) {
             System.out.println("refused: " + e.getMessage());
+            System.out.println("left over: " + kernelObjects());
         }
+    }
+
+    /** Returns the rings, pollers and wake-up descriptors that are open or mapped, where the system tells. */
+    private static List<String> kernelObjects() throws IOException {
+        var found = new ArrayList<String>();
+        if (Files.exists(Path.of("/proc/self"))) {
+            found.addAll(Files.readAllLines(Path.of("/proc/self/maps")));
+            for (File link : new File("/proc/self/fd").listFiles(File::exists)) {
+                found.add(Files.readSymbolicLink(link.toPath()).toString());
+            }
+        }
+        found.removeIf(name -> !name.contains("anon_inode"));
+        return found;
     }
 
     private static final class PrintErrors extends ChannelHandler {
