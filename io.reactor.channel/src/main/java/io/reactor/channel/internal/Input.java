@@ -186,8 +186,10 @@ final class Input {
     }
 
     private void deliverEnd() {
-        // A failed send may have used up the socket's error, leaving a reset that looks like a clean end.
-        IOException broken = failure != null ? failure : channel.output.sendFailure();
+        // On Linux a failed send uses up the socket's error, so that a reset looks like a clean end. On macOS it does
+        // not, and the same reset would be reported twice.
+        IOException sendFailure = channel.output.sendFailure();
+        IOException broken = sendFailure != null ? sendFailure : failure;
         if (broken != null) {
             channel.lifecycle.finish(broken, false);
             return;
