@@ -43,8 +43,12 @@ public final class CFunction {
     }
 
     public int call(long a, long b, long c, long d, long e) {
+        return call(a, b, c, d, e, 0);
+    }
+
+    public int call(long a, long b, long c, long d, long e, long f) {
         Scratch scratch = Scratch.current();
-        return intOrErrno(invoke(scratch, a, b, c, d, e, 0), scratch);
+        return intOrErrno(invoke(scratch, a, b, c, d, e, f), scratch);
     }
 
     /** Calls a function that returns a {@code long} or a pointer. */
@@ -55,6 +59,18 @@ public final class CFunction {
     public long callLong(long a, long b, long c, long d, long e, long f) {
         Scratch scratch = Scratch.current();
         return orErrno(invoke(scratch, a, b, c, d, e, f), scratch);
+    }
+
+    /** Calls a function like {@code read}. The memory's arena cannot close meanwhile. */
+    public long callInto(long descriptor, MemorySegment memory) {
+        Scratch scratch = Scratch.current();
+        try {
+            return orErrno(
+                    (long) Into.HANDLE.invokeExact(address(), scratch.errno, descriptor, memory, memory.byteSize()),
+                    scratch);
+        } catch (Throwable e) {
+            throw failed(e);
+        }
     }
 
     /** Calls a function with two fixed arguments and then one variadic, such as {@code ioctl}. */
@@ -138,6 +154,10 @@ public final class CFunction {
 
     private static final class Plain {
         static final MethodHandle HANDLE = link(-1, longs(6));
+    }
+
+    private static final class Into {
+        static final MethodHandle HANDLE = link(-1, JAVA_LONG, ADDRESS, JAVA_LONG);
     }
 
     private static final class SyscallInto {

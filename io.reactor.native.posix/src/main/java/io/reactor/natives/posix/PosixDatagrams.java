@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A UDP socket that moves one datagram a call. A system that can do better overrides that. */
 public class PosixDatagrams extends PosixHandle implements NonBlockingDatagrams {
+    /** The third word of {@code ::ffff:a.b.c.d}, on a little-endian processor. */
+    private static final int MAPPED_PREFIX = 0xffff0000;
+
     private static final FastThreadLocal<MemorySegment> RECEIVED =
             new FastThreadLocal<>(() -> Arena.ofAuto().allocate(RECEIVE_BYTES));
 
@@ -63,7 +66,10 @@ public class PosixDatagrams extends PosixHandle implements NonBlockingDatagrams 
     @Override
     public final void setMembership(InetAddress group, NetworkInterface through, boolean member) throws IOException {
         int[] words = wordsOf(group);
-        if (group instanceof Inet4Address) {
+        if (group instanceof Inet4Address && family == Constant.AF_INET6 && system.joinsMappedGroups()) {
+            words = new int[] {0, 0, MAPPED_PREFIX, words[0]};
+        }
+        if (words.length == 1) {
             Constant change = member ? Constant.IP_ADD_MEMBERSHIP : Constant.IP_DROP_MEMBERSHIP;
             c.check(setInts(Constant.IPPROTO_IP, change, words[0], ipv4Of(through)));
         } else {

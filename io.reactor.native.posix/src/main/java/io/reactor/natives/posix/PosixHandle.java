@@ -109,7 +109,7 @@ public abstract class PosixHandle implements PollableSocket {
     protected final int setInts(int level, int name, int... values) {
         MemorySegment value = Scratch.current().address;
         MemorySegment.copy(values, 0, value, JAVA_INT, 0, values.length);
-        return c.setsockopt.call(descriptor, level, name, value.address(), (long) Integer.BYTES * values.length);
+        return system.setOption(descriptor, level, name, value.asSlice(0, (long) Integer.BYTES * values.length));
     }
 
     final int setInts(Constant level, Constant name, int... values) {

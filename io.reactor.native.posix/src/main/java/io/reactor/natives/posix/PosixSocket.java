@@ -63,7 +63,10 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
             return null;
         }
         PosixSocket accepted = child(c.check(result));
-        accepted.remote = SocketAddresses.read(system, scratch.address, scratch.lastLength());
+        // macOS gives no address for a connection that was reset while it waited.
+        if (scratch.lastLength() > 0) {
+            accepted.remote = SocketAddresses.read(system, scratch.address, scratch.lastLength());
+        }
         return accepted;
     }
 
@@ -102,13 +105,12 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
             ContiguousBuffer only = buffers[0];
             return transferred(system.send(descriptor(), only.readerAddress(), only.readableBytes()));
         }
-        // The JVM ignores SIGPIPE, so this too just fails on a closed connection.
         MemorySegment iovecs = Scratch.current().iovecs;
         for (int i = 0; i < count; i++) {
             iovecs.setAtIndex(JAVA_LONG, 2L * i, buffers[i].readerAddress());
             iovecs.setAtIndex(JAVA_LONG, 2L * i + 1, buffers[i].readableBytes());
         }
-        return transferred(c.writev.callLong(descriptor(), iovecs.address(), count, 0));
+        return transferred(system.sendGathered(descriptor(), iovecs.address(), count));
     }
 
     @Override

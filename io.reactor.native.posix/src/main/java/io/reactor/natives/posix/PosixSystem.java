@@ -78,6 +78,21 @@ public interface PosixSystem {
     /** Returns the bytes sent, or the negated error. It raises no signal. */
     long send(int socket, long pointer, int length);
 
+    /** Returns the bytes sent, or the negated error. The JVM ignores SIGPIPE, so a closed connection just fails it. */
+    default long sendGathered(int socket, long iovecsPointer, int count) {
+        return library().writev.callLong(socket, iovecsPointer, count, 0);
+    }
+
+    /** Returns zero, or the negated error. */
+    default int setOption(int socket, int level, int name, MemorySegment value) {
+        return library().setsockopt.call(socket, level, name, value.address(), value.byteSize());
+    }
+
+    /** Returns whether an IPv6 socket joins an IPv4 group by its mapped address, and not with IPv4's option. */
+    default boolean joinsMappedGroups() {
+        return false;
+    }
+
     /** Returns the bytes sent if there were any, zero at the end of the file, or the negated error. */
     long sendFile(int socket, int file, long position, int length);
 
