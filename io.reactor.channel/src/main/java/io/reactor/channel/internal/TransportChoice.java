@@ -6,6 +6,7 @@ import io.reactor.channel.spi.Driver;
 import io.reactor.channel.spi.TransportProvider;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -41,7 +42,18 @@ record TransportChoice(Transport transport, String reason, List<Driver> drivers)
     }
 
     private static TransportChoice open(Transport transport, String reason, int loops) throws IOException {
-        TransportProvider provider = find(transport);
+        var problems = new LinkedHashSet<String>();
+        for (TransportProvider provider : providersOf(transport)) {
+            try {
+                return new TransportChoice(transport, reason, openAll(provider, loops));
+            } catch (IOException e) {
+                problems.add(e.getMessage());
+            }
+        }
+        throw new IOException(String.join("; ", problems));
+    }
+
+    private static List<Driver> openAll(TransportProvider provider, int loops) throws IOException {
         var drivers = new ArrayList<Driver>();
         try {
             while (drivers.size() < loops) {
@@ -52,17 +64,21 @@ record TransportChoice(Transport transport, String reason, List<Driver> drivers)
                 drivers.forEach(Driver::close);
             }
         }
-        return new TransportChoice(transport, reason, drivers);
+        return drivers;
     }
 
-    private static TransportProvider find(Transport transport) throws IOException {
+    /** Modules for different systems may offer the same transport, and they come in no fixed order. */
+    private static List<TransportProvider> providersOf(Transport transport) throws IOException {
         if (transport == Transport.NIO) {
-            return new NioTransport();
+            return List.of(new NioTransport());
         }
-        for (var provider : ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader())) {
-            if (provider.transport() == transport) {
-                return provider;
-            }
+        List<TransportProvider> found =
+                ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader()).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .filter(provider -> provider.transport() == transport)
+                        .toList();
+        if (!found.isEmpty()) {
+            return found;
         }
         String system = transport == Transport.KQUEUE ? "macos" : "linux";
         throw new IOException(
