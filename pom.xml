@@ -14,6 +14,7 @@
     <module>io.reactor.channel</module>
     <module>io.reactor.native.posix</module>
     <module>io.reactor.native.linux</module>
+    <module>io.reactor.native.macos</module>
     <module>io.reactor.codec</module>
     <module>native-test</module>
     <module>examples</module>

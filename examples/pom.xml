@@ -19,6 +19,12 @@
     </dependency>
     <dependency>
       <groupId>io.reactor</groupId>
+      <artifactId>io.reactor.native.macos</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.reactor</groupId>
       <artifactId>io.reactor.codec</artifactId>
       <version>${project.version}</version>
     </dependency>
