@@ -11,6 +11,8 @@
   <description>The contract that every transport keeps</description>
 
   <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <test.jvmFlags>-Xmx512m --enable-native-access=io.reactor.natives.posix,io.reactor.natives.test</test.jvmFlags>
   </properties>
 
@@ -18,6 +20,11 @@
     <dependency>
       <groupId>io.reactor</groupId>
       <artifactId>io.reactor.native.linux</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.reactor</groupId>
+      <artifactId>io.reactor.native.macos</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -13,7 +13,8 @@ module io.reactor.channel {
             io.reactor.codec,
             io.reactor.natives.posix,
             io.reactor.natives.linux,
-            io.reactor.natives.macos;
+            io.reactor.natives.macos,
+            io.reactor.natives.test;
     exports io.reactor.channel.readiness to
             io.reactor.natives.posix,
             io.reactor.natives.linux,

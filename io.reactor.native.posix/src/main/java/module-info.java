@@ -8,5 +8,6 @@ module io.reactor.natives.posix {
 
     exports io.reactor.natives.posix to
             io.reactor.natives.linux,
-            io.reactor.natives.macos;
+            io.reactor.natives.macos,
+            io.reactor.natives.test;
 }

@@ -1,5 +1,10 @@
-/** Holds no code of its own: its tests are the contract that every transport keeps. */
+/** Its tests are the contract that every transport keeps. On Linux it offers kqueue, over a simulation of macOS. */
 module io.reactor.natives.test {
     requires io.reactor.codec;
     requires io.reactor.natives.linux;
+    requires io.reactor.natives.macos;
+    requires io.reactor.natives.posix;
+
+    provides io.reactor.channel.spi.TransportProvider with
+            io.reactor.natives.test.darwin.SimulatedKqueue;
 }

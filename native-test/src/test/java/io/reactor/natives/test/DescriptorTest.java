@@ -177,7 +177,9 @@ class DescriptorTest extends Contract {
         for (Peer peer : crowd) {
             peer.close();
         }
-        waiting.expectEcho();
+        early.expectEcho();
+        // macOS drops a waiting connection at each accept that finds no descriptor.
+        (transport == Transport.KQUEUE ? dial(address) : waiting).expectEcho();
     }
 
     private static Map<Integer, String> openedSince(Map<Integer, String> before) throws IOException {

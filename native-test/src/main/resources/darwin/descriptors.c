@@ -1,0 +1,50 @@
+/* The table of descriptors, and the calls that are not only for sockets. */
+#include "darwin.h"
+#include <fcntl.h>
+
+enum { D_F_SETFD = 2, D_F_SETFL = 4, D_FD_CLOEXEC = 1 };
+enum { D_O_RDONLY = 0, D_O_NONBLOCK = 0x4, D_O_CLOEXEC = 0x1000000 };
+enum { MAX_DESCRIPTORS = 1 << 17 };
+
+static struct descriptor table[MAX_DESCRIPTORS];
+
+struct descriptor *track(int fd, enum kind kind) {
+    if (fd >= MAX_DESCRIPTORS) {
+        close(fd);
+        errno = EMFILE;
+    } else if (fd >= 0) {
+        table[fd] = (struct descriptor){.kind = kind, .kqueue = -1};
+        return &table[fd];
+    }
+    return NULL;
+}
+
+struct descriptor *find(int fd, enum kind kind) {
+    return fd >= 0 && fd < MAX_DESCRIPTORS && table[fd].kind == kind ? &table[fd] : NULL;
+}
+
+int darwin_close(int fd) {
+    REQUIRE(find(fd, SOCKET) || find(fd, KQUEUE) || find(fd, PLAIN_FILE));
+    if (table[fd].kind == SOCKET) forget_events(fd, &table[fd]);
+    if (table[fd].kind == KQUEUE) close(table[fd].trigger);
+    table[fd].kind = UNUSED;
+    return translated(close(fd));
+}
+
+int darwin_fcntl(int fd, int command, int argument) {
+    struct descriptor *socket = find(fd, SOCKET);
+    REQUIRE(socket);
+    if (command == D_F_SETFD) {
+        REQUIRE(argument == D_FD_CLOEXEC);
+        return translated(fcntl(fd, F_SETFD, FD_CLOEXEC));
+    }
+    REQUIRE(command == D_F_SETFL && argument == D_O_NONBLOCK);
+    socket->non_blocking = true;
+    return translated(fcntl(fd, F_SETFL, O_NONBLOCK));
+}
+
+int darwin_open(const char *path, int flags) {
+    REQUIRE((flags & ~D_O_NONBLOCK) == (D_O_RDONLY | D_O_CLOEXEC));
+    int fd = open(path, O_RDONLY | O_CLOEXEC | (flags & D_O_NONBLOCK ? O_NONBLOCK : 0));
+    return track(fd, PLAIN_FILE) ? fd : fail(errno);
+}
