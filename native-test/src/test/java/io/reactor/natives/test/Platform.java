@@ -21,7 +21,7 @@ final class Platform {
 
     /** Every transport, fastest first. */
     static List<Transport> transports() {
-        return List.of(Transport.EPOLL, Transport.IO_URING, Transport.NIO);
+        return List.of(Transport.EPOLL, Transport.IO_URING, Transport.KQUEUE, Transport.NIO);
     }
 
     /** Skips the test if the transport does not work here, except in CI on a system that should have it. */
@@ -54,7 +54,8 @@ final class Platform {
     private static OS homeOf(Transport transport) {
         return switch (transport) {
             case EPOLL, IO_URING -> OS.LINUX;
-            case KQUEUE -> OS.MAC;
+            // On Linux it runs over a simulation of macOS.
+            case KQUEUE -> OS.MAC.isCurrentOs() ? OS.MAC : OS.LINUX;
             case NIO, AUTO -> OS.current();
         };
     }
