@@ -1,6 +1,7 @@
 /* Receiving and sending. */
 #include "darwin.h"
 #include <limits.h>
+#include <stdatomic.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
@@ -11,12 +12,13 @@ enum { D_IOV_MAX = 1024, D_ENOTSUP = 45 };
 #define REQUIRE_SENDER(socket) REQUIRE(socket && socket->non_blocking && socket->no_sigpipe)
 
 /* On Darwin a send does not use up a reset: it gives EPIPE or, in a race, EPROTOTYPE, and a receive then reports it. */
-static long sent(int fd, struct descriptor *socket, long result) {
+static long sent(struct descriptor *socket, long result) {
     if (result >= 0 || (errno != EPIPE && errno != ECONNRESET)) return translated(result);
     if (socket->family == AF_UNIX || socket->output_shut) return fail(EPIPE);
+    static atomic_uint resets;
     bool first = !socket->reset_pending && !socket->reset_reported;
     socket->reset_pending = !socket->reset_reported;
-    return fail(first && fd % 2 ? EPROTOTYPE : EPIPE);
+    return fail(first && resets++ % 2 ? EPROTOTYPE : EPIPE);
 }
 
 long darwin_recvfrom(int fd, void *into, size_t bytes, int flags, uint8_t *address, uint32_t *length) {
@@ -45,7 +47,7 @@ long darwin_sendto(int fd, const void *from, size_t bytes, int flags, const uint
     if (address && address_in(socket, address, length, &peer) < 0) return -1;
     if (address && socket->connected) return fail(EISCONN);
     if (!socket->stream && bytes > (size_t) socket->max_datagram_bytes) return fail(EMSGSIZE);
-    return sent(fd, socket, sendto(fd, from, bytes, MSG_NOSIGNAL, address ? (struct sockaddr *) &peer : NULL, length));
+    return sent(socket, sendto(fd, from, bytes, MSG_NOSIGNAL, address ? (struct sockaddr *) &peer : NULL, length));
 }
 
 long darwin_read(int fd, void *into, size_t bytes) {
@@ -64,7 +66,7 @@ long darwin_writev(int fd, struct iovec *parts, int count) {
     size_t total = 0;
     for (int i = 0; i < count; i++) total += parts[i].iov_len;
     if (total > INT_MAX) return fail(EINVAL);
-    return sent(fd, socket, sendmsg(fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = count}, MSG_NOSIGNAL));
+    return sent(socket, sendmsg(fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = count}, MSG_NOSIGNAL));
 }
 
 int darwin_sendfile(int file, int fd, off_t offset, int64_t *length, const void *headers, int flags) {
@@ -82,7 +84,7 @@ int darwin_sendfile(int file, int fd, off_t offset, int64_t *length, const void 
     /* It goes on until the socket is full, and then fails although it has sent bytes. */
     while (*length < wanted) {
         long result = sendfile(fd, file, &offset, wanted - *length < INT_MAX ? wanted - *length : INT_MAX);
-        if (result <= 0) return sent(fd, socket, result);
+        if (result <= 0) return sent(socket, result);
         *length += result;
     }
     return 0;

@@ -58,8 +58,8 @@ class BootstrapTest extends Contract {
 
     @Test
     void aRefusalIsNamedAndTheChannelWasNeverActive() throws Exception {
-        var bound = closeLater(new Socket());
-        bound.bind(ANY_PORT);
+        // The port is a connected socket's, because macOS ignores attempts on one that is only bound.
+        Socket bound = dial(plainListener().getLocalSocketAddress()).socket();
         var recorder = new Recorder();
         Future<Channel> refused = client(recorder).connect(bound.getLocalSocketAddress());
         assertFails(ConnectException.class, refused, "127.0.0.1:" + bound.getLocalPort(), "refused");
