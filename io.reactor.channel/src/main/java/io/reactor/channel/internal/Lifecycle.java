@@ -225,11 +225,11 @@ final class Lifecycle {
         failure = cause != null && opener != null ? opener.explain(cause) : cause;
         channel.input.discardFromNowOn();
         channel.output.endNow(failure);
-        if (endpoint != null) {
-            endpoint.close(reset);
-        }
         if (socketFile != null) {
             socketFile.delete();
+        }
+        if (endpoint != null) {
+            endpoint.close(reset);
         }
         if (!attached) {
             channel.loop.later(this::tearDown);
