@@ -5,6 +5,8 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The modules that see the seams are compiled later.
 module io.reactor.channel {
     requires transitive io.reactor.buffer;
+    // Without it, NIO has no keep-alive timing.
+    requires jdk.net;
     requires org.slf4j;
 
     exports io.reactor.channel;

@@ -75,14 +75,14 @@ public final class ChannelOption<T> {
             new ChannelOption<>("WATER_MARKS", WaterMarks.class, new WaterMarks(32 << 10, 64 << 10), _ -> true);
 
     /**
-     * Pauses reads while more than the high water mark waits on the socket. On by default for accepted connections, which
-     * bounds a server's memory. Off for clients, because two peers that both pause wait for each other.
+     * Pauses reads while more than the high water mark waits on the socket. On by default for accepted connections and
+     * UDP, which bounds a server's memory. Off for clients, because two peers that both pause wait for each other.
      */
     public static final ChannelOption<Boolean> PAUSE_ON_BACKLOG = flag("PAUSE_ON_BACKLOG", false);
 
     /**
      * A write fails, and the connection is aborted, if more than this many bytes are pending already, not counting the
-     * largest message among them. 64 MiB by default.
+     * largest message among them. A UDP socket stays open. 64 MiB by default.
      */
     public static final ChannelOption<Long> WRITE_LIMIT_BYTES =
             new ChannelOption<>("WRITE_LIMIT_BYTES", Long.class, 64L << 20, bytes -> bytes > 0);

@@ -24,7 +24,7 @@ public final class Datagram extends ReferenceCounted {
 
     /** Takes the content over. The peer's address must be resolved. */
     public static Datagram of(Buffer content, InetSocketAddress peer) {
-        if (peer.isUnresolved()) {
+        if (peer == null || peer.isUnresolved()) {
             content.release();
             throw new IllegalArgumentException("A datagram needs a resolved address: " + peer);
         }

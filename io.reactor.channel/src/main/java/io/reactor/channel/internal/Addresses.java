@@ -9,7 +9,6 @@ import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
-import java.net.UnknownHostException;
 import java.nio.channels.ServerSocketChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,11 @@ public final class Addresses {
     }
 
     /** Blocks if the address needs a lookup. */
-    static SocketAddress resolve(SocketAddress address) throws UnknownHostException {
+    static SocketAddress resolve(SocketAddress address) throws IOException {
+        if (address instanceof UnixDomainSocketAddress unix
+                && unix.getPath().toString().isEmpty()) {
+            throw new SocketException("the path is empty");
+        }
         if (address instanceof UnixDomainSocketAddress || address instanceof LocalAddress) {
             return address;
         }

@@ -6,6 +6,7 @@ import static io.reactor.channel.ChannelOption.IP_MULTICAST_IF;
 import static io.reactor.channel.ChannelOption.IP_MULTICAST_LOOP;
 import static io.reactor.channel.ChannelOption.IP_MULTICAST_TTL;
 import static io.reactor.channel.ChannelOption.MAX_DATAGRAM_BYTES;
+import static io.reactor.channel.ChannelOption.PAUSE_ON_BACKLOG;
 import static io.reactor.channel.ChannelOption.SO_BACKLOG;
 import static io.reactor.channel.ChannelOption.SO_BROADCAST;
 import static io.reactor.channel.ChannelOption.SO_RCVBUF;
@@ -14,6 +15,7 @@ import static io.reactor.channel.ChannelOption.SO_REUSEPORT;
 import static io.reactor.channel.ChannelOption.SO_SNDBUF;
 import static io.reactor.channel.ChannelOption.WATER_MARKS;
 import static io.reactor.channel.ChannelOption.WRITE_LIMIT_BYTES;
+import static io.reactor.channel.ChannelOption.WRITE_STALL_TIMEOUT;
 
 import io.reactor.channel.ChannelOption;
 import java.util.Set;
@@ -28,7 +30,7 @@ public enum ChannelKind {
 
     private static final Set<ChannelOption<?>> FOR_ALL = Set.of(SO_REUSEADDR, SO_REUSEPORT, SO_RCVBUF);
     private static final Set<ChannelOption<?>> FOR_ALL_THAT_WRITE =
-            Set.of(SO_SNDBUF, WATER_MARKS, WRITE_LIMIT_BYTES, CLOSE_TIMEOUT);
+            Set.of(SO_SNDBUF, WATER_MARKS, PAUSE_ON_BACKLOG, WRITE_LIMIT_BYTES, WRITE_STALL_TIMEOUT, CLOSE_TIMEOUT);
     private static final Set<ChannelOption<?>> FOR_DATAGRAMS =
             Set.of(SO_BROADCAST, IP_MULTICAST_IF, IP_MULTICAST_TTL, IP_MULTICAST_LOOP, MAX_DATAGRAM_BYTES);
 

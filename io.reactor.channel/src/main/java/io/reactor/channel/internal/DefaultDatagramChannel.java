@@ -79,10 +79,11 @@ public final class DefaultDatagramChannel extends DefaultChannel implements Data
         try {
             var connected = (InetSocketAddress) remoteAddress();
             if (message instanceof Datagram datagram) {
-                if (connected != null && !connected.equals(datagram.peer())) {
-                    throw new IllegalArgumentException(this + " cannot send to " + Addresses.format(datagram.peer()));
+                InetSocketAddress peer = Addresses.asDestination(datagram.peer());
+                if (connected != null && !connected.equals(peer)) {
+                    throw new IllegalArgumentException(this + " cannot send to " + Addresses.format(peer));
                 }
-                return Datagram.of(lendable(datagram.content()), Addresses.asDestination(datagram.peer()));
+                return Datagram.of(lendable(datagram.content()), peer);
             }
             if (message instanceof Buffer content && connected != null) {
                 return Datagram.of(lendable(content), connected);

@@ -64,6 +64,11 @@ final class EndpointRouter implements EndpointResults {
     }
 
     @Override
+    public void earlierDatagramRefused(IOException cause) {
+        output.failLater(null, cause);
+    }
+
+    @Override
     public void datagramLost(Throwable cause) {
         channel.countFailedDatagram();
         channel.pipeline.fireExceptionCaught(cause);

@@ -84,7 +84,7 @@ final class Opener extends Timer {
             SocketAddress resolved = Addresses.resolve(address);
             SocketAddress resolvedLocal = local == null ? null : Addresses.resolve(local);
             channel.onLoop(null, () -> open(resolved, resolvedLocal));
-        } catch (UnknownHostException | RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             channel.onLoop(null, () -> channel.lifecycle.abort(e));
         }
     }

@@ -16,7 +16,7 @@ record SocketFile(Path path, @Nullable Object identity) {
         return new SocketFile(bound.getPath(), identityOf(bound.getPath()));
     }
 
-    /** Leaves alone a file that has taken its place. */
+    /** Leaves alone a file that has taken its place. Call it while the socket is open, which keeps the identity from reuse. */
     void delete() {
         try {
             if (Objects.equals(identity, identityOf(path))) {

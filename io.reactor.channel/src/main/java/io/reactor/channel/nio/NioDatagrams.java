@@ -10,8 +10,11 @@ import java.lang.foreign.MemorySegment;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
+import java.net.ProtocolFamily;
 import java.net.SocketAddress;
 import java.net.SocketException;
+import java.net.SocketOption;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.MembershipKey;
@@ -26,17 +29,24 @@ final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
     private static final FastThreadLocal<MemorySegment> SCRATCH =
             new FastThreadLocal<>(() -> Arena.ofAuto().allocate(RECEIVE_BYTES));
 
+    private static final List<SocketOption<?>> TWIN_OPTIONS = List.of(
+            StandardSocketOptions.SO_REUSEADDR,
+            StandardSocketOptions.SO_BROADCAST,
+            StandardSocketOptions.IP_MULTICAST_IF,
+            StandardSocketOptions.IP_MULTICAST_TTL,
+            StandardSocketOptions.IP_MULTICAST_LOOP);
+
     private final DatagramChannel datagrams;
     private final Map<List<Object>, MembershipKey> memberships = new HashMap<>();
 
-    private NioDatagrams(DatagramChannel channel) throws IOException {
-        super(channel);
+    private NioDatagrams(DatagramChannel channel, ProtocolFamily family) throws IOException {
+        super(channel, family);
         datagrams = channel;
     }
 
     static NioDatagrams open(SocketAddress address) throws IOException {
         try {
-            return new NioDatagrams(DatagramChannel.open(familyOf(address)));
+            return new NioDatagrams(DatagramChannel.open(familyOf(address)), familyOf(address));
         } catch (UnsupportedOperationException e) {
             throw new SocketException(e.getMessage(), e);
         }
@@ -65,6 +75,10 @@ final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
         ByteBuffer content =
                 ((ContiguousBuffer) batch[0].content()).readableSegment().asByteBuffer();
         try {
+            if (remote != null && !content.hasRemaining()) {
+                sendEmptyFromTwin(remote);
+                return 1;
+            }
             // The JDK gives zero both for no room and for an empty datagram, which is therefore taken as sent.
             datagrams.send(content, batch[0].peer());
             return content.hasRemaining() ? 0 : 1;
@@ -76,9 +90,6 @@ final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
     @Override
     public void setMembership(InetAddress group, NetworkInterface through, boolean member) throws IOException {
         List<Object> key = List.of(group, through.getName());
-        if (member == memberships.containsKey(key)) {
-            throw new SocketException(member ? "it is a member already" : "it is not a member");
-        }
         try {
             if (member) {
                 memberships.put(key, datagrams.join(group, through));
@@ -87,6 +98,31 @@ final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
             }
         } catch (IllegalArgumentException e) {
             throw new SocketException(e.getMessage(), e);
+        }
+    }
+
+    /**
+     * The JDK skips an empty write on a connected channel, and reconnecting would throw input away. So an unconnected
+     * socket shares the address for this one call. The peer's datagrams still go to the connected one.
+     */
+    private void sendEmptyFromTwin(SocketAddress peer) throws IOException {
+        boolean shared = datagrams.getOption(StandardSocketOptions.SO_REUSEADDR);
+        try (var twin = DatagramChannel.open(family)) {
+            datagrams.setOption(StandardSocketOptions.SO_REUSEADDR, true);
+            for (SocketOption<?> option : TWIN_OPTIONS) {
+                copy(option, twin);
+            }
+            twin.configureBlocking(false);
+            twin.bind(datagrams.getLocalAddress()).send(ByteBuffer.allocate(0), peer);
+        } finally {
+            datagrams.setOption(StandardSocketOptions.SO_REUSEADDR, shared);
+        }
+    }
+
+    private <T> void copy(SocketOption<T> option, DatagramChannel twin) throws IOException {
+        T value = datagrams.getOption(option);
+        if (value != null) {
+            twin.setOption(option, value);
         }
     }
 }

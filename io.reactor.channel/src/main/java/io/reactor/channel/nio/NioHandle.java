@@ -25,11 +25,13 @@ abstract class NioHandle implements PollableSocket {
     private static final Logger LOG = LoggerFactory.getLogger(NioHandle.class);
 
     final SelectableChannel channel;
+    final ProtocolFamily family;
 
     @Nullable
     SocketAddress remote;
 
-    NioHandle(SelectableChannel channel) throws IOException {
+    NioHandle(SelectableChannel channel, ProtocolFamily family) throws IOException {
+        this.family = family;
         this.channel = channel;
         try {
             channel.configureBlocking(false);
@@ -56,6 +58,9 @@ abstract class NioHandle implements PollableSocket {
     /** By name, which also finds the JDK's extended options without depending on their module. */
     @Override
     public final <T> void setOption(ChannelOption<T> option, T value) throws IOException {
+        if (family == StandardProtocolFamily.UNIX) {
+            OptionValues.checkForUnixSocket(option);
+        }
         for (SocketOption<?> supported : ((NetworkChannel) channel).supportedOptions()) {
             if (supported.name().equals(option.toString())) {
                 set(

@@ -6,6 +6,7 @@ import io.reactor.channel.spi.FileSend;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
+import java.net.ProtocolFamily;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.UnixDomainSocketAddress;
@@ -23,14 +24,14 @@ final class NioSocket extends NioHandle implements NonBlockingSocket {
 
     private long sentBytes;
 
-    private NioSocket(SelectableChannel channel) throws IOException {
-        super(channel);
+    private NioSocket(SelectableChannel channel, ProtocolFamily family) throws IOException {
+        super(channel, family);
     }
 
     static NioSocket open(SocketAddress address, boolean listener) throws IOException {
+        ProtocolFamily family = familyOf(address);
         try {
-            return new NioSocket(
-                    listener ? ServerSocketChannel.open(familyOf(address)) : SocketChannel.open(familyOf(address)));
+            return new NioSocket(listener ? ServerSocketChannel.open(family) : SocketChannel.open(family), family);
         } catch (UnsupportedOperationException e) {
             throw new SocketException(e.getMessage(), e);
         }
@@ -47,7 +48,7 @@ final class NioSocket extends NioHandle implements NonBlockingSocket {
         if (accepted == null) {
             return null;
         }
-        var socket = new NioSocket(accepted);
+        var socket = new NioSocket(accepted, family);
         socket.remote = accepted.getRemoteAddress();
         return socket;
     }

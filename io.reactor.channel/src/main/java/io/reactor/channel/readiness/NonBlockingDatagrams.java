@@ -20,6 +20,7 @@ public interface NonBlockingDatagrams extends PollableSocket {
      * Sends from the front of the array, whose contents are lendable {@link ContiguousBuffer}s.
      *
      * @return how many were sent, zero if there is no room
+     * @throws java.net.PortUnreachableException if an earlier datagram was refused, in which case none was sent
      * @throws IOException if the first cannot be sent
      */
     int send(Datagram[] datagrams, int count) throws IOException;

@@ -28,6 +28,9 @@ public interface EndpointResults {
     /** The first datagram in the queue cannot be sent. This takes it out, and {@link #sent} must follow. */
     void datagramNotSent(IOException cause);
 
+    /** A send met the refusal of an earlier datagram, and is tried again. */
+    void earlierDatagramRefused(IOException cause);
+
     /** A datagram could not be received, or an earlier one was refused. */
     void datagramLost(Throwable cause);
 

@@ -23,6 +23,13 @@ public final class OptionValues {
         };
     }
 
+    /** Systems accept some other options on a Unix socket, and then ignore them. */
+    public static void checkForUnixSocket(ChannelOption<?> option) throws SocketException {
+        if (option != ChannelOption.SO_SNDBUF && option != ChannelOption.SO_RCVBUF) {
+            throw new SocketException("a Unix socket does not have it");
+        }
+    }
+
     public static NetworkInterface asInterface(Object name) throws SocketException {
         NetworkInterface found = NetworkInterface.getByName((String) name);
         if (found == null) {

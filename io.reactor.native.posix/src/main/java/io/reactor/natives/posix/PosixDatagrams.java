@@ -119,7 +119,7 @@ public class PosixDatagrams extends PosixHandle implements NonBlockingDatagrams 
     /** Throws for any other error. */
     protected final boolean wouldBlock(long result) throws IOException {
         if (result < 0 && is(result, Constant.ECONNREFUSED)) {
-            throw new PortUnreachableException("Nothing listens at " + remote);
+            throw new PortUnreachableException();
         }
         return result < 0 && (is(result, Constant.EAGAIN) || c.check(result) < 0);
     }

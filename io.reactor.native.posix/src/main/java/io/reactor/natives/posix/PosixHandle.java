@@ -50,6 +50,9 @@ public abstract class PosixHandle implements PollableSocket {
 
     @Override
     public <T> void setOption(ChannelOption<T> option, T value) throws IOException {
+        if (family == Constant.AF_UNIX) {
+            OptionValues.checkForUnixSocket(option);
+        }
         Constant name = switch (option.toString()) {
             case "TCP_KEEPINTERVAL" -> Constant.TCP_KEEPINTVL;
             case "TCP_KEEPCOUNT" -> Constant.TCP_KEEPCNT;
@@ -75,6 +78,9 @@ public abstract class PosixHandle implements PollableSocket {
     public final boolean connect(SocketAddress address) throws IOException {
         remote = address;
         int result = callWithAddress(c.connect, address);
+        if (family == Constant.AF_UNIX && is(result, Constant.EAGAIN)) {
+            throw new SocketException("the listener's backlog is full");
+        }
         return !is(result, Constant.EINPROGRESS) && !is(result, Constant.EINTR) && c.check(result) == 0;
     }
 

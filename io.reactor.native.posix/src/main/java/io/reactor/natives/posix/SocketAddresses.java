@@ -108,12 +108,9 @@ final class SocketAddresses {
     private static int writeUnix(PosixSystem system, UnixDomainSocketAddress address, MemorySegment target)
             throws SocketException {
         byte[] path = address.getPath().toString().getBytes(FILE_NAMES);
-        if (path.length == 0 || path.length >= system.unixPathBytes()) {
-            throw new SocketException(
-                    path.length == 0
-                            ? "the path is empty"
-                            : "the path is too long: it has " + path.length + " bytes, and the system allows "
-                                    + (system.unixPathBytes() - 1));
+        if (path.length >= system.unixPathBytes()) {
+            throw new SocketException("the path is too long: it has " + path.length + " bytes, and the system allows "
+                    + (system.unixPathBytes() - 1));
         }
         MemorySegment.copy(path, 0, target, JAVA_BYTE, UNIX_PATH_OFFSET, path.length);
         target.set(JAVA_BYTE, UNIX_PATH_OFFSET + path.length, (byte) 0);
