@@ -7,12 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelOption;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.nio.channels.ClosedChannelException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -80,27 +74,11 @@ class OptionsTest extends Contract {
         assertEquals(10_000, channel.option(ChannelOption.SO_SNDBUF));
     }
 
-    @SuppressWarnings("restricted")
     private static boolean hasNoDelay(Channel channel) throws Throwable {
-        int descriptor = Integer.parseInt(describe(channel, "established").replaceAll("(?s).*fd=(\\d+).*", "$1"));
-        var integer = ValueLayout.JAVA_INT;
-        Linker linker = Linker.nativeLinker();
-        MethodHandle getsockopt = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("getsockopt"),
-                FunctionDescriptor.of(integer, integer, integer, integer, ValueLayout.ADDRESS, ValueLayout.ADDRESS));
-        int tcp = 6;
-        int noDelay = 1;
-        try (var arena = Arena.ofConfined()) {
-            MemorySegment value = arena.allocate(integer);
-            assertEquals(
-                    0, (int) getsockopt.invokeExact(descriptor, tcp, noDelay, value, arena.allocateFrom(integer, 4)));
-            return value.get(integer, 0) != 0;
-        }
+        return KernelSocket.tcp(channel, "established").option(KernelSocket.Option.TCP_NODELAY) != 0;
     }
 
     private static String describe(Channel channel, String state) throws Exception {
-        Platform.requireLinuxProgram("ss");
-        return Programs.run(
-                List.of("ss", "-Htnmop", "state", state, "sport", "=", ":" + portOf(channel.localAddress())));
+        return KernelSocket.tcp(channel, state).description();
     }
 }

@@ -43,6 +43,14 @@ final class Platform {
         require(found && OS.LINUX.isCurrentOs(), OS.LINUX, name + " is not installed");
     }
 
+    static boolean isNativeLinux(Transport transport) {
+        return transport == Transport.EPOLL || transport == Transport.IO_URING;
+    }
+
+    static void requireOnLinux(boolean present, String problem) {
+        require(present && OS.LINUX.isCurrentOs(), OS.LINUX, problem);
+    }
+
     static void requireIpv6() {
         try {
             new ServerSocket(0, 1, InetAddress.ofLiteral("::1")).close();
