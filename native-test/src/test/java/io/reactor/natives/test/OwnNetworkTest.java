@@ -123,8 +123,7 @@ class OwnNetworkTest extends UdpContract {
                 Programs.start(List.of("unshare", "-rn", "true")).waitFor() == 0, "network namespaces are not allowed");
         var command = new ArrayList<>(
                 List.of("unshare", "-rn", "sh", "-c", "ip link set lo up && " + setUp + " && exec \"$@\"", "sh"));
-        command.addAll(Programs.javaWithClassPath(
-                "--enable-native-access=ALL-UNNAMED", Inside.class.getName(), transport.name()));
+        command.addAll(Programs.javaWithModules(Programs.GRANT, Inside.class.getName(), transport.name()));
         command.addAll(List.of(cases));
         assertMentions(Programs.run(command), "passed " + cases[cases.length - 1]);
     }

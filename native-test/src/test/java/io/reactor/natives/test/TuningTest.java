@@ -10,6 +10,7 @@ import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.DatagramBootstrap;
 import io.reactor.channel.ServerBootstrap;
+import io.reactor.channel.Transport;
 import java.net.BindException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 
 /** Keep-alive timing, timeouts, lingering and shared ports. */
 class TuningTest extends Contract {
@@ -136,8 +138,10 @@ class TuningTest extends Contract {
             dial(listeners.getFirst()).expectEcho();
         }
         accepted.forEach(child -> assertSame(child.parent().eventLoop(), child.eventLoop()));
-        Platform.requireLinux();
-        assertEquals(3, accepted.stream().map(Channel::parent).distinct().count());
+        boolean spread = OS.LINUX.isCurrentOs() && transport != Transport.KQUEUE;
+        assertEquals(
+                spread ? 3 : 1,
+                accepted.stream().map(Channel::parent).distinct().count());
     }
 
     @Test

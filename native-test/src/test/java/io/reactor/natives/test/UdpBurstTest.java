@@ -176,6 +176,7 @@ class UdpBurstTest extends UdpContract {
                 .map(bytes -> sender.writeWithFuture(datagram(bytes, peer.address())))
                 .toList();
         release.run();
+        done(writes.get(11));
         peer.expect(payloads.subList(0, 12));
         for (Future<Channel> refused : writes.subList(12, 20)) {
             assertFails(IOException.class, refused, "WRITE_LIMIT_BYTES");
