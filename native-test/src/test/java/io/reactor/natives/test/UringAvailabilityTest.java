@@ -2,15 +2,19 @@ package io.reactor.natives.test;
 
 import static io.reactor.natives.test.Contract.assertMentions;
 import static io.reactor.natives.test.Contract.done;
+import static io.reactor.natives.test.Contract.eventually;
 import static io.reactor.natives.test.Contract.inBackground;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.reactor.channel.EventLoopGroup;
 import io.reactor.channel.Transport;
 import java.io.BufferedReader;
 import java.io.File;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +63,26 @@ class UringAvailabilityTest {
         }
     }
 
+    /** A ring that lost its buffers would still work, but by polling. */
+    @Test
+    void smallMessagesComeByMultishotReceiveAndLargeOnesDoNot() throws Exception {
+        try (var loops = EventLoopGroup.builder()
+                        .threads(1)
+                        .transport(Transport.IO_URING)
+                        .build();
+                Peer peer = Peer.connect(Contract.echoServer(loops).localAddress())) {
+            peer.expectEcho(Contract.noise(Contract.MIB));
+            peer.expectEcho(Contract.noise(16 * Contract.KIB));
+            eventually("the receive is cancelled", () -> !hasPendingReceive());
+            for (int i = 0; i < 1000; i++) {
+                peer.expectEcho();
+                if (i >= 20) {
+                    eventually("a receive is pending", UringAvailabilityTest::hasPendingReceive);
+                }
+            }
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "425, 1, io_uring_setup, seccomp",
@@ -83,6 +107,21 @@ class UringAvailabilityTest {
         var command = new ArrayList<>(List.of("prlimit", "--nofile=128"));
         command.addAll(Programs.javaWithClassPath(GRANT, "-Dloops=128", ECHO, "IO_URING", "once"));
         assertRefused(command, "Too many open files");
+    }
+
+    private static boolean hasPendingReceive() throws IOException {
+        for (File link : new File("/proc/self/fd").listFiles(File::exists)) {
+            try {
+                if (Files.readSymbolicLink(link.toPath()).toString().contains("[io_uring]")
+                        && Files.readString(Path.of("/proc/self/fdinfo", link.getName()))
+                                .contains("op=27,")) {
+                    return true;
+                }
+            } catch (NoSuchFileException closedMeanwhile) {
+                // It was no ring.
+            }
+        }
+        return false;
     }
 
     private static List<String> filtered(String number, String errno, String transport) {

@@ -11,6 +11,7 @@ import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.ReadPause;
+import io.reactor.channel.ServerBootstrap;
 import java.net.ServerSocket;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
@@ -245,6 +246,24 @@ class UringTest extends Contract {
             eventually("the write settles", written::isDone);
         } while (written.isSuccess());
         assertFails(SocketTimeoutException.class, written, "WRITE_STALL_TIMEOUT");
+    }
+
+    @Test
+    void aLoopMayMoveBetweenSystemThreads() throws Exception {
+        var virtual =
+                group(settings -> settings.threadFactory(Thread.ofVirtual().factory()));
+        var sleepyEcho = ChannelHandler.onRead((ctx, message) -> {
+            Thread.sleep(1);
+            ctx.write(message);
+        });
+        Peer peer = accept(new ServerBootstrap(virtual).childPipeline(pipeline -> pipeline.addLast(sleepyEcho)))
+                .peer();
+        for (int i = 0; i < 50; i++) {
+            // Another virtual thread may take the carrier while the loop sleeps.
+            Thread.startVirtualThread(() -> noise(MIB));
+            peer.expectEcho();
+        }
+        peer.expectEcho(noise(MIB));
     }
 
     @Test
