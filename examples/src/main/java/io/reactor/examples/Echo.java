@@ -7,7 +7,7 @@ import picocli.CommandLine.Command;
 
 /** Returns bytes as they come. */
 @Command(name = "echo", description = "Sends back every byte.")
-final class Echo extends Server {
+final class Echo extends StreamServer {
     @Override
     Consumer<ChannelPipeline> childPipeline() {
         return pipeline -> pipeline.addLast(ChannelHandler.onRead((ctx, bytes) -> ctx.write(bytes)));

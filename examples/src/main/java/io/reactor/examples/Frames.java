@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "frames",
         description = "Sends back every frame. Each is behind a 4-byte big-endian length that does not count itself.")
-final class Frames extends Server {
+final class Frames extends StreamServer {
     @Option(names = "--max-frame", paramLabel = "BYTES", description = "The longest frame (default: ${DEFAULT-VALUE}).")
     int maxFrameBytes = LengthFrames.DEFAULT_MAX_FRAME_BYTES;
 

@@ -1,14 +1,14 @@
 package io.reactor.examples;
 
+import io.reactor.base.Future;
 import io.reactor.channel.Channel;
-import io.reactor.channel.ChannelPipeline;
 import io.reactor.channel.EventLoopGroup;
-import io.reactor.channel.ServerBootstrap;
 import io.reactor.channel.Transport;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -41,26 +41,27 @@ abstract class Server implements Callable<Integer> {
     @Nullable
     CommandSpec command;
 
-    /** Returns what sets up each connection. */
-    abstract Consumer<ChannelPipeline> childPipeline();
+    /** Starts serving on these loops. */
+    abstract Future<? extends Channel> bind(EventLoopGroup loops) throws IOException;
 
     @Override
-    public final Integer call() throws InterruptedException {
+    public final Integer call() throws IOException, InterruptedException {
         try (var loops =
                 EventLoopGroup.builder().threads(threads).transport(transport).build()) {
-            Channel listener = new ServerBootstrap(loops)
-                    .childPipeline(childPipeline())
-                    .bind(host, port)
-                    .await();
+            Channel listener = bind(loops).await();
             Runtime.getRuntime().addShutdownHook(new Thread(loops::close, "graceful-stop"));
             System.out.printf(
-                    "%s listening on %s:%d using %s%n",
-                    Objects.requireNonNull(command).name(),
-                    host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host,
-                    ((InetSocketAddress) listener.localAddress()).getPort(),
-                    loops.transport());
+                    "%s listening on %s using %s%n",
+                    Objects.requireNonNull(command).name(), describe(listener.localAddress()), loops.transport());
             listener.closeFuture().await();
         }
         return 0;
+    }
+
+    private String describe(SocketAddress bound) {
+        if (bound instanceof InetSocketAddress internet) {
+            return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + internet.getPort();
+        }
+        return bound.toString();
     }
 }

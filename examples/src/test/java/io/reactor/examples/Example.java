@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 
 /** An example in a process of its own, started as users start it. */
 final class Example implements AutoCloseable {
-    private static final Pattern LISTENING = Pattern.compile("\\w+ listening on 127\\.0\\.0\\.1:(\\d+) using (\\w+)");
+    private static final Pattern LISTENING =
+            Pattern.compile("[\\w-]+ listening on 127\\.0\\.0\\.1:(\\d+) using (\\w+)");
 
     private final Process process;
     private final BufferedReader output;

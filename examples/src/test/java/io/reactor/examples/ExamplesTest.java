@@ -2,21 +2,31 @@ package io.reactor.examples;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +68,45 @@ class ExamplesTest {
                 assertEquals(-1, socket.getInputStream().read(), "an orderly end, not a reset");
             }
             assertEquals(new Example.Exit(SIGTERM_STATUS, ""), echo.awaitExit());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"echo, auto", "frames, nio"})
+    void streamServersListenOnAUnixSocketAndRemoveItsFile(String name, String transport, @TempDir Path directory)
+            throws Exception {
+        Path path = directory.resolve("socket");
+        try (var server = Example.start("", name + " --unix " + path + " --transport " + transport)) {
+            String line = server.nextLine();
+            assertTrue(line.startsWith(name + " listening on " + path + " using "), line);
+            try (var socket = SocketChannel.open(UnixDomainSocketAddress.of(path))) {
+                byte[] frame = {0, 0, 0, 2, 'h', 'i'};
+                socket.write(ByteBuffer.wrap(frame));
+                assertArrayEquals(frame, Channels.newInputStream(socket).readNBytes(frame.length));
+            }
+            server.terminate();
+            assertEquals(new Example.Exit(SIGTERM_STATUS, ""), server.awaitExit());
+            assertFalse(Files.exists(path));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"auto", "nio"})
+    void udpReturnsEachDatagramWholeToItsSender(String transport) throws Exception {
+        try (var udp = Example.start("", "udp --port 0 --transport " + transport)) {
+            int port = udp.awaitListening().port();
+            for (int size : new int[] {0, 1, 1200, 9000}) {
+                try (var socket = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+                    socket.setSoTimeout(20_000);
+                    byte[] bytes = randomBytes(size);
+                    socket.send(new DatagramPacket(bytes, size, InetAddress.getLoopbackAddress(), port));
+                    var reply = new DatagramPacket(new byte[size + 1], size + 1);
+                    socket.receive(reply);
+                    assertArrayEquals(bytes, Arrays.copyOf(reply.getData(), reply.getLength()));
+                }
+            }
+            udp.terminate();
+            assertEquals(new Example.Exit(SIGTERM_STATUS, ""), udp.awaitExit());
         }
     }
 
@@ -104,6 +153,12 @@ class ExamplesTest {
             echo --port 70000           | 1 | 70000
             echo --port 0 --threads 0   | 1 | at least one thread
             frames --max-frame -5       | 1 | -5
+            echo --unix s --port 1      | 2 | cannot be combined
+            udp --unix s                | 2 | --unix
+            file-server                 | 2 | --root
+            file-server --root pom.xml  | 1 | pom.xml is not a directory
+            file-server --help          | 0 | OK <size>
+            echo --help                 | 0 | io_uring
             frames --help               | 0 | --max-frame
             """)
     void badArgumentsAreNamed(String arguments, int status, String expected) throws Exception {
@@ -131,7 +186,7 @@ class ExamplesTest {
         assertArrayEquals(body, in.readNBytes(size));
     }
 
-    private static byte[] randomBytes(int size) {
+    static byte[] randomBytes(int size) {
         var bytes = new byte[size];
         new Random(size).nextBytes(bytes);
         return bytes;
