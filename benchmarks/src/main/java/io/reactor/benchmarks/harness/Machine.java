@@ -12,7 +12,7 @@ public final class Machine {
     private Machine() {}
 
     public static String describe(Settings settings) throws IOException {
-        return "%s, %d cores, %s %s, JDK %s, Netty %s. Both sides run with `%s`."
+        return "%s, %d cores, %s %s, JDK %s, Netty %s. Both sides run with `%s`. Our transport: %s."
                 .formatted(
                         procField("/proc/cpuinfo", "model name").orElse(System.getProperty("os.arch")),
                         Runtime.getRuntime().availableProcessors(),
@@ -20,7 +20,8 @@ public final class Machine {
                         System.getProperty("os.version"),
                         Runtime.version(),
                         NettyTuning.version(),
-                        String.join(" ", settings.commonFlags()));
+                        String.join(" ", settings.commonFlags()),
+                        settings.transport());
     }
 
     /** Returns the first value of a field in a file of {@code name: value} lines. */

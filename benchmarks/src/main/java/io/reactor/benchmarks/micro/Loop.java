@@ -1,5 +1,6 @@
 package io.reactor.benchmarks.micro;
 
+import io.reactor.benchmarks.harness.Settings;
 import io.reactor.benchmarks.netty.NettyTransport;
 import io.reactor.channel.EventLoopGroup;
 import io.reactor.channel.Transport;
@@ -7,7 +8,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 
@@ -33,14 +33,18 @@ public abstract class Loop {
 
     @State(Scope.Benchmark)
     public static class Reactor extends Loop {
-        final EventLoopGroup group = EventLoopGroup.create(1);
+        final EventLoopGroup group = startLoop();
         private final ScheduledExecutorService loop = group.next();
 
-        @Setup
-        public void requireNativeTransport() {
-            if (group.transport() == Transport.NIO) {
+        /** Starts a group of one loop, which is on NIO only if that was asked for. */
+        static EventLoopGroup startLoop() {
+            Transport wanted = Settings.transportOfThisJvm();
+            var group = EventLoopGroup.builder().threads(1).transport(wanted).build();
+            if (group.transport() == Transport.NIO && wanted != Transport.NIO) {
+                group.close();
                 throw new IllegalStateException("The loop fell back to NIO: " + group.transportReason());
             }
+            return group;
         }
 
         @TearDown

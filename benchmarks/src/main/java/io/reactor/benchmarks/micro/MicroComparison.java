@@ -48,7 +48,7 @@ public final class MicroComparison {
 
     public void measure(MicroRow row) throws RunnerException {
         var ours = new Side(
-                row, "Reactor", Table.NONE, settings.ourFlags(), List.of("--enable-native-access=ALL-UNNAMED"));
+                row, "Reactor", Table.NONE, settings.ourFlags(), Settings.classPathFlags(settings.transport()));
         ours.fork();
         if (!settings.includesNetty()) {
             for (int fork = 1; fork < settings.forks(); fork++) {
@@ -63,7 +63,7 @@ public final class MicroComparison {
             netty.fork();
         }
         String ratio = Table.ratio(netty.nanos().median() / ours.nanos().median());
-        table.add(row.name(), row.work(), ours.nanos(), netty.nanos(), netty.variant, ratio, row.goal());
+        table.add(row.name(), row.work(), ours.nanos(), netty.nanos(), netty.variant, ratio, settings.goal(row.goal()));
     }
 
     public Table table() {
@@ -72,7 +72,7 @@ public final class MicroComparison {
 
     private Side bestOfNetty(MicroRow row) throws RunnerException {
         var sides = new ArrayList<Side>();
-        for (MicroRow.Variant variant : row.choice().variants()) {
+        for (MicroRow.Variant variant : row.choice().variants(settings)) {
             var side = new Side(row, "Netty", variant.label(), settings.nettyFlags(), variant.flags());
             side.fork();
             sides.add(side);

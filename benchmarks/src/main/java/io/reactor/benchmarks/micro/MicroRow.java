@@ -1,11 +1,10 @@
 package io.reactor.benchmarks.micro;
 
 import io.reactor.benchmarks.harness.Row;
+import io.reactor.benchmarks.harness.Settings;
 import io.reactor.benchmarks.harness.Table;
-import io.reactor.benchmarks.netty.NettyAllocator;
 import io.reactor.benchmarks.netty.NettyTransport;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A pair of JMH benchmarks.
@@ -90,8 +89,21 @@ public record MicroRow(String name, String work, String goal, Class<?> type, Str
                     Choice.ALLOCATOR),
             new MicroRow("pipeline-inbound", "one hop of a read", "1×", PipelineHop.class, "inbound", Choice.NONE),
             new MicroRow("pipeline-outbound", "one hop of a write", "1×", PipelineHop.class, "outbound", Choice.NONE),
+            new MicroRow("thread-local", "FastThreadLocal.get on a loop", "1×", ThreadLocals.class, "get", Choice.NONE),
             new MicroRow(
-                    "thread-local", "FastThreadLocal.get on a loop", "1×", ThreadLocals.class, "get", Choice.NONE));
+                    "local-one-loop",
+                    "echo an object in the VM, 64 in flight, on one loop",
+                    "2×",
+                    LocalMessages.class,
+                    "oneLoop",
+                    Choice.NONE),
+            new MicroRow(
+                    "local-two-loops",
+                    "echo an object in the VM, 64 in flight, between two loops",
+                    "2×",
+                    LocalMessages.class,
+                    "twoLoops",
+                    Choice.NONE));
 
     /** A setting of Netty's, and the JVM flags that make it. */
     record Variant(String label, List<String> flags) {}
@@ -101,15 +113,22 @@ public record MicroRow(String name, String work, String goal, Class<?> type, Str
         ALLOCATOR,
         TRANSPORT;
 
-        List<Variant> variants() {
+        List<Variant> variants(Settings settings) {
+            String firstTransport = settings.nettyTransports().getFirst().flag();
             return switch (this) {
-                case NONE -> List.of(new Variant(Table.NONE, List.of()));
+                case NONE -> List.of(new Variant(Table.NONE, List.of(firstTransport)));
                 case ALLOCATOR ->
-                    Stream.of(NettyAllocator.values())
-                            .map(allocator -> new Variant(allocator.toString(), List.of(allocator.flag())))
+                    settings.nettyAllocators().stream()
+                            .map(allocator ->
+                                    new Variant(allocator.toString(), List.of(firstTransport, allocator.flag())))
                             .toList();
                 case TRANSPORT ->
-                    Stream.of(NettyTransport.EPOLL, NettyTransport.IO_URING)
+                    settings.nettyTransports().stream()
+                            // These rows receive nothing, so a buffer ring makes no difference.
+                            .map(transport -> transport == NettyTransport.IO_URING_BUFFER_RING
+                                    ? NettyTransport.IO_URING
+                                    : transport)
+                            .distinct()
                             .filter(NettyTransport::isAvailable)
                             .map(transport -> new Variant(transport.toString(), List.of(transport.flag())))
                             .toList();

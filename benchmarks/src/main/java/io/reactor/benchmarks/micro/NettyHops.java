@@ -8,7 +8,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
-import io.netty.channel.epoll.EpollSocketChannel;
+import io.reactor.benchmarks.netty.NettyTransport;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import org.openjdk.jmh.annotations.Scope;
@@ -28,7 +28,7 @@ public class NettyHops extends PipelineHop.Hops {
         peer = listen();
         channel = new Bootstrap()
                 .group(loop.group)
-                .channel(EpollSocketChannel.class)
+                .channelFactory(NettyTransport.chosen().socketChannels())
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel added) {

@@ -6,17 +6,26 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import io.netty.handler.codec.LengthFieldPrepender;
+import io.netty.handler.codec.LineBasedFrameDecoder;
 import io.netty.handler.codec.MessageToByteEncoder;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which a Netty server does the work of our examples. */
 public enum NettyPipeline {
     ECHO("no codec"),
+    ECHO_SMALL("no codec, 2 KiB reads"),
     FRAMES_PREPENDED("LengthFieldPrepender"),
     FRAMES_COPIED("MessageToByteEncoder"),
-    FRAMES_HAND_BATCHED("replies batched by hand");
+    FRAMES_HAND_BATCHED("replies batched by hand"),
+    UDP_ECHO("batched reads if native"),
+    UDP_ECHO_UNBATCHED("single reads"),
+    UDP_BURSTS("a DatagramPacket each, one flush"),
+    UDP_HAND_SEGMENTED("SegmentedDatagramPacket"),
+    FILES("DefaultFileRegion");
 
     private static final int MAX_FRAME_BYTES = 16 << 20;
+    private static final int MAX_LINE_BYTES = 4096;
 
     private final String label;
 
@@ -24,13 +33,25 @@ public enum NettyPipeline {
         this.label = label;
     }
 
-    ChannelHandler[] newHandlers() {
+    public boolean isDatagram() {
+        return this == UDP_ECHO || this == UDP_ECHO_UNBATCHED || this == UDP_BURSTS || this == UDP_HAND_SEGMENTED;
+    }
+
+    public boolean runsOn(NettyTransport transport) {
+        return this != UDP_HAND_SEGMENTED || transport != NettyTransport.NIO;
+    }
+
+    ChannelHandler[] newHandlers(Path root) {
         return switch (this) {
-            case ECHO -> new ChannelHandler[] {new Reply()};
+            case ECHO, ECHO_SMALL -> new ChannelHandler[] {new Reply()};
             case FRAMES_PREPENDED ->
                 new ChannelHandler[] {frameDecoder(), new LengthFieldPrepender(Integer.BYTES), new Reply()};
             case FRAMES_COPIED -> new ChannelHandler[] {frameDecoder(), new CopyingEncoder(), new Reply()};
             case FRAMES_HAND_BATCHED -> new ChannelHandler[] {frameDecoder(), new BatchedReply()};
+            case UDP_ECHO, UDP_ECHO_UNBATCHED -> new ChannelHandler[] {new NettyDatagrams.Copies(1)};
+            case UDP_BURSTS -> new ChannelHandler[] {new NettyDatagrams.Copies(NettyDatagrams.BURST)};
+            case UDP_HAND_SEGMENTED -> new ChannelHandler[] {new NettyDatagrams.Segmented()};
+            case FILES -> new ChannelHandler[] {new LineBasedFrameDecoder(MAX_LINE_BYTES), new NettyFiles(root)};
         };
     }
 
@@ -47,7 +68,9 @@ public enum NettyPipeline {
         out.writeInt(frame.readableBytes()).writeBytes(frame);
     }
 
-    private static final class Reply extends ChannelInboundHandlerAdapter {
+    /** Writes each message back, and flushes once for a batch of reads. */
+    @ChannelHandler.Sharable
+    public static class Reply extends ChannelInboundHandlerAdapter {
         @Override
         public void channelRead(ChannelHandlerContext ctx, Object message) {
             ctx.write(message, ctx.voidPromise());

@@ -18,6 +18,24 @@ record CpuTime(double userSeconds, double systemSeconds) {
         return parse(Files.readString(Path.of("/proc/" + pid + "/stat")));
     }
 
+    /** Returns the seconds used by the JIT's threads. A JVM on one core keeps the same two for life. */
+    static double ofCompilers(long pid) throws IOException {
+        double seconds = 0;
+        try (var threads = Files.newDirectoryStream(Path.of("/proc/" + pid + "/task"))) {
+            for (Path thread : threads) {
+                try {
+                    String stat = Files.readString(thread.resolve("stat"));
+                    seconds += stat.contains(" CompilerThre") ? parse(stat).totalSeconds() : 0;
+                } catch (IOException e) {
+                    if (Files.exists(thread)) {
+                        throw e;
+                    }
+                }
+            }
+        }
+        return seconds;
+    }
+
     static CpuTime parse(String stat) {
         String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
         return new CpuTime(

@@ -1,43 +1,22 @@
 package io.reactor.benchmarks.network;
 
-import java.nio.ByteBuffer;
-import java.util.SplittableRandom;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.Selector;
+import java.util.List;
 
-/**
- * What the load generator sends.
- *
- * @param inFlight the messages on each connection that await their reply
- * @param framed whether a 4-byte big-endian length comes before each payload
- */
-record Load(int connections, int inFlight, int payloadBytes, boolean framed) {
-    int messageBytes() {
-        return payloadBytes + (framed ? Integer.BYTES : 0);
-    }
+/** What the load generator sends, and what it expects back. */
+interface Load {
+    int clients();
 
-    int windowBytes() {
-        return inFlight * messageBytes();
-    }
+    /** Returns the most to read at once. It is more than a whole reply where a surplus would otherwise be cut off. */
+    int readBytes();
 
-    /** Returns after how many bytes a stream repeats: more than two windows, so no reply can pass for another. */
-    int periodBytes() {
-        return 2 * windowBytes() + messageBytes();
-    }
+    /** Returns a client whose keys in the selector have it attached. */
+    Client open(int number, InetSocketAddress server, Selector selector) throws IOException;
 
-    /**
-     * Returns one period of a connection's own random messages, and then its first window again, so that any window of
-     * the endless stream is contiguous.
-     */
-    ByteBuffer stream(int connection) {
-        var random = new SplittableRandom(connection);
-        var payload = new byte[payloadBytes];
-        var stream = ByteBuffer.allocateDirect(periodBytes() + windowBytes());
-        while (stream.position() < periodBytes()) {
-            if (framed) {
-                stream.putInt(payloadBytes);
-            }
-            random.nextBytes(payload);
-            stream.put(payload);
-        }
-        return stream.put(stream.slice(0, windowBytes())).flip();
+    /** Returns what either side's server needs on its command line. */
+    default List<String> serverOptions() throws IOException {
+        return List.of();
     }
 }

@@ -4,11 +4,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +15,11 @@ import org.HdrHistogram.Histogram;
 
 /** A closed-loop client on plain JDK NIO, so that it favours neither library. It runs on the caller's thread. */
 final class LoadGenerator implements AutoCloseable {
-    private static final int CONNECT_TIMEOUT_MILLIS = 5000;
     private static final int POLL_MILLIS = 10;
 
     private final Load load;
     private final Selector selector = Selector.open();
-    private final List<SocketChannel> sockets = new ArrayList<>();
-    private final List<Connection> connections = new ArrayList<>();
+    private final List<Client> clients = new ArrayList<>();
     private final ByteBuffer scratch;
     private final Histogram latencyNanos = new Histogram(3);
     private final Consumer<SelectionKey> onReady = this::serve;
@@ -31,21 +27,14 @@ final class LoadGenerator implements AutoCloseable {
 
     LoadGenerator(Load load) throws IOException {
         this.load = load;
-        scratch = ByteBuffer.allocateDirect(load.windowBytes() + 1); // One more, to notice a surplus.
+        scratch = ByteBuffer.allocateDirect(load.readBytes());
     }
 
-    /** Opens all connections to a port on loopback. */
+    /** Aims all clients at a port on loopback. */
     void connect(int port) throws IOException {
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
-        for (int number = 0; number < load.connections(); number++) {
-            var socket = SocketChannel.open();
-            sockets.add(socket);
-            socket.socket().connect(address, CONNECT_TIMEOUT_MILLIS);
-            socket.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
-            SelectionKey key = socket.register(selector, SelectionKey.OP_READ);
-            var connection = new Connection(number, load, key);
-            key.attach(connection);
-            connections.add(connection);
+        for (int number = 0; number < load.clients(); number++) {
+            clients.add(load.open(number, address, selector));
         }
     }
 
@@ -53,8 +42,8 @@ final class LoadGenerator implements AutoCloseable {
     Histogram run(Duration time) throws IOException {
         latencyNanos.reset();
         issuing = true;
-        for (Connection connection : connections) {
-            connection.fillWindow(System.nanoTime());
+        for (Client client : clients) {
+            client.fillWindow(System.nanoTime());
         }
         long deadline = System.nanoTime() + time.toNanos();
         while (System.nanoTime() - deadline < 0) {
@@ -78,13 +67,13 @@ final class LoadGenerator implements AutoCloseable {
     @Override
     public void close() throws IOException {
         selector.close();
-        for (SocketChannel socket : sockets) {
-            socket.close();
+        for (Client client : clients) {
+            client.close();
         }
     }
 
     private long missingReplies() {
-        return connections.stream().mapToLong(Connection::missingReplies).sum();
+        return clients.stream().mapToLong(Client::missingReplies).sum();
     }
 
     private void poll() throws IOException {
@@ -96,18 +85,11 @@ final class LoadGenerator implements AutoCloseable {
     }
 
     private void serve(SelectionKey key) {
-        var connection = (Connection) key.attachment();
+        var client = (Client) key.attachment();
         try {
-            if (key.isWritable()) {
-                connection.send();
-            }
-            if (key.isReadable()) {
-                connection.receive(scratch);
-                long now = System.nanoTime();
-                connection.recordReplies(now, latencyNanos);
-                if (issuing) {
-                    connection.fillWindow(now);
-                }
+            client.serve(scratch, latencyNanos);
+            if (issuing) {
+                client.fillWindow(System.nanoTime());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e.getMessage(), e);

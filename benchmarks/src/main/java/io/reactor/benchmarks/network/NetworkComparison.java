@@ -4,6 +4,7 @@ import io.reactor.benchmarks.harness.Cores;
 import io.reactor.benchmarks.harness.Samples;
 import io.reactor.benchmarks.harness.Settings;
 import io.reactor.benchmarks.harness.Table;
+import io.reactor.channel.Transport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,20 +14,25 @@ import java.util.stream.IntStream;
 /** Measures network rows in alternating rounds, and gathers the tables. */
 public final class NetworkComparison {
     private final Settings settings;
-    private final Table ratios = new Table(
-            "Network: io.reactor over Netty, the median of the rounds' ratios. More is better for messages, less for user CPU and latency.",
-            "row",
-            "work",
-            "messages per CPU second",
-            "goal",
-            "user CPU per message",
-            "messages per second",
-            "p50",
-            "p99");
+    private final Table ratios;
     private final Table figures;
 
     public NetworkComparison(Settings settings) {
         this.settings = settings;
+        ratios = new Table(
+                "Network: %s, the median of the rounds' ratios. More is better for messages, less for user CPU and latency."
+                        .formatted(
+                                settings.against() == null
+                                        ? "io.reactor over Netty"
+                                        : settings.transport() + " over " + settings.against()),
+                "row",
+                "work",
+                "messages per CPU second",
+                "goal",
+                "user CPU per message",
+                "messages per second",
+                "p50",
+                "p99");
         figures = new Table(
                 "Network: medians of %d rounds of %d s, ± half the range. CPU is that of the server's whole process."
                         .formatted(settings.rounds(), settings.measured().toSeconds()),
@@ -41,18 +47,28 @@ public final class NetworkComparison {
     }
 
     public void measure(NetworkRow row) throws IOException {
-        try (var cores = new Cores()) {
-            int core = cores.serverCore();
-            if (!settings.includesNetty()) {
-                try (var ours = ServerProcess.ours(row.example(), settings.ourFlags(), core)) {
-                    alternate(row, List.of(Side.ours(ours)));
+        if (settings.includesNetty()
+                && !row.pipelines().getFirst().runsOn(settings.nettyTransports().getFirst())) {
+            System.out.printf("%n%s is left out: Netty has no segmented packets on NIO.%n", row.name());
+            return;
+        }
+        try (var cores = new Cores();
+                var ours = ServerProcess.ours(row, settings.transport(), settings.ourFlags(), cores.serverCore())) {
+            Transport against = settings.against();
+            if (against != null) {
+                try (var other = ServerProcess.ours(row, against, settings.ourFlags(), cores.serverCore())) {
+                    compare(row, Side.ours(ours), Side.ours(other));
                 }
-                return;
-            }
-            NettyVariant variant = new NettyTrial(row, settings, core).findBest();
-            try (var ours = ServerProcess.ours(row.example(), settings.ourFlags(), core);
-                    var netty = ServerProcess.netty(variant, settings.nettyFlags(), core)) {
-                compare(row, Side.ours(ours), new Side("Netty (" + variant + ")", netty, new ArrayList<>()));
+            } else if (settings.includesNetty()) {
+                try (var trial = new NettyTrial(row, settings, cores.serverCore())) {
+                    ServerProcess netty = trial.findBest();
+                    compare(
+                            row,
+                            Side.ours(ours),
+                            new Side("Netty (" + trial.describe() + ")", netty, new ArrayList<>()));
+                }
+            } else {
+                alternate(row, List.of(Side.ours(ours)));
             }
         }
     }
@@ -61,17 +77,17 @@ public final class NetworkComparison {
         return List.of(ratios, figures);
     }
 
-    private void compare(NetworkRow row, Side ours, Side netty) throws IOException {
-        alternate(row, List.of(ours, netty));
+    private void compare(NetworkRow row, Side ours, Side other) throws IOException {
+        alternate(row, List.of(ours, other));
         ratios.add(
                 row.name(),
                 row.work(),
-                ours.over(netty, Round::perCpuSecond),
-                row.goal(),
-                ours.over(netty, Round::userNanosEach),
-                ours.over(netty, Round::perWallSecond),
-                ours.over(netty, Round::p50Micros),
-                ours.over(netty, Round::p99Micros));
+                ours.over(other, Round::perCpuSecond),
+                settings.against() == null ? settings.goal(row.goal()) : Table.NONE,
+                ours.over(other, Round::userNanosEach),
+                ours.over(other, Round::perWallSecond),
+                ours.over(other, Round::p50Micros),
+                ours.over(other, Round::p99Micros));
     }
 
     private void alternate(NetworkRow row, List<Side> sides) throws IOException {

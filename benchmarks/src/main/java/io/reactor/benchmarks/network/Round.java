@@ -11,6 +11,9 @@ record Round(long messages, double wallSeconds, CpuTime cpu, double p50Micros, d
 
     private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(5);
 
+    private static final Duration WARM_UP_SLICE = Duration.ofSeconds(1);
+    private static final double QUIET_COMPILER_SECONDS = 0.035;
+
     static Round measure(ServerProcess server, Load load, Duration time) throws IOException {
         try (var generator = new LoadGenerator(load)) {
             generator.connect(server.port());
@@ -30,10 +33,28 @@ record Round(long messages, double wallSeconds, CpuTime cpu, double p50Micros, d
         }
     }
 
-    /** Connects twice, because the first close makes the JIT throw code away. */
+    /** Brings the server's whole warm-up to this time. */
     static void warmUp(ServerProcess server, Load load, Duration time) throws IOException {
-        measure(server, load, Duration.ZERO);
-        measure(server, load, time.minus(LEAD_IN));
+        if (server.warmedFor().isZero()) {
+            warmFor(server, load, Duration.ZERO); // The first close makes the JIT throw code away.
+        }
+        if (server.warmedFor().compareTo(time) < 0) {
+            warmFor(server, load, time.minus(server.warmedFor()).minus(LEAD_IN));
+        }
+    }
+
+    /** Warms up until a whole slice of load, with its connects and closes, gives the JIT next to no work. */
+    static void warmUpUntilCompiled(ServerProcess server, Load load, Duration limit) throws IOException {
+        double before;
+        do {
+            before = server.compilerSeconds();
+            warmUp(server, load, server.warmedFor().plus(WARM_UP_SLICE));
+        } while (server.warmedFor().compareTo(limit) < 0 && server.compilerSeconds() - before > QUIET_COMPILER_SECONDS);
+    }
+
+    private static void warmFor(ServerProcess server, Load load, Duration time) throws IOException {
+        measure(server, load, time);
+        server.addWarmup(time.plus(LEAD_IN));
     }
 
     double perCpuSecond() {

@@ -1,9 +1,11 @@
 package io.reactor.benchmarks.network;
 
 import io.reactor.benchmarks.netty.NettyServer;
+import io.reactor.channel.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -13,7 +15,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A server in a process of its own, pinned to one core. */
+/** A server in a process of its own, pinned to one core. taskset execs, so the process is the JVM itself. */
 final class ServerProcess implements AutoCloseable {
     private static final Pattern LISTENING = Pattern.compile("listening on \\S+:(\\d+) using (.+)");
     private static final int START_SECONDS = 60;
@@ -21,8 +23,10 @@ final class ServerProcess implements AutoCloseable {
 
     private final Process process;
     private final MatchResult listening;
+    private Duration warmedFor = Duration.ZERO;
 
-    private ServerProcess(ProcessBuilder builder, int core) throws IOException {
+    private ServerProcess(ProcessBuilder builder, Load load, int core) throws IOException {
+        builder.command().addAll(load.serverOptions());
         builder.command().addAll(0, List.of("taskset", "--cpu-list", Integer.toString(core)));
         process = builder.redirectErrorStream(true).start();
         var announced = new CompletableFuture<MatchResult>();
@@ -35,22 +39,37 @@ final class ServerProcess implements AutoCloseable {
         }
     }
 
-    /** Starts an example as shipped. Both taskset and ./run exec, so the process is the JVM itself. */
-    static ServerProcess ours(String example, List<String> jvmFlags, int core) throws IOException {
-        String run = Path.of(System.getProperty("bench.root", "."), "run").toString();
-        var builder = new ProcessBuilder(run, example, "--port", "0", "--threads", "1");
-        builder.environment().put("JAVA_OPTS", String.join(" ", jvmFlags));
-        return new ServerProcess(builder, core);
+    static ServerProcess ours(NetworkRow row, Transport transport, List<String> jvmFlags, int core) throws IOException {
+        return new ServerProcess(row.ours().command(jvmFlags, transport), row.load(), core);
     }
 
-    static ServerProcess netty(NettyVariant variant, List<String> jvmFlags, int core) throws IOException {
+    static ServerProcess netty(NettyVariant variant, Load load, List<String> jvmFlags, int core) throws IOException {
+        var flags = new ArrayList<>(jvmFlags);
+        flags.addAll(List.of(variant.transport().flag(), variant.allocator().flag()));
+        ProcessBuilder builder = java(flags, NettyServer.class);
+        builder.command().add(variant.pipeline().name());
+        return new ServerProcess(builder, load, core);
+    }
+
+    /** Returns the command that runs a main class on this JVM's class path. */
+    static ProcessBuilder java(List<String> jvmFlags, Class<?> main) {
         var command = new ArrayList<String>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmFlags);
-        command.addAll(List.of(variant.transport().flag(), variant.allocator().flag()));
-        command.addAll(List.of("--class-path", System.getProperty("java.class.path")));
-        command.addAll(List.of(NettyServer.class.getName(), variant.pipeline().name()));
-        return new ServerProcess(new ProcessBuilder(command), core);
+        command.addAll(List.of("--class-path", System.getProperty("java.class.path"), main.getName()));
+        return new ProcessBuilder(command);
+    }
+
+    Duration warmedFor() {
+        return warmedFor;
+    }
+
+    void addWarmup(Duration time) {
+        warmedFor = warmedFor.plus(time);
+    }
+
+    double compilerSeconds() throws IOException {
+        return CpuTime.ofCompilers(process.pid());
     }
 
     int port() {

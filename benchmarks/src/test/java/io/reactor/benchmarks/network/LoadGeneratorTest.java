@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** The test's own thread plays the server: one window of requests fits in the socket buffers. */
 class LoadGeneratorTest {
-    private static final Load LOAD = new Load(2, 2, 64, true);
+    private static final EchoLoad LOAD = new EchoLoad(2, 2, 64, true);
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private LoadGenerator generator;

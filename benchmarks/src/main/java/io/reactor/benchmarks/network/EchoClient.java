@@ -2,15 +2,16 @@ package io.reactor.benchmarks.network;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import org.HdrHistogram.Histogram;
 
-/** One connection of the load generator. Its cost is for each read and write, not for each message. */
-final class Connection {
-    private final int number;
-    private final Load load;
+/** One connection of an {@link EchoLoad}. Its cost is for each read and write, not for each message. */
+final class EchoClient extends Client {
+    private final EchoLoad load;
     private final SelectionKey key;
     private final SocketChannel socket;
     private final ByteBuffer stream;
@@ -26,21 +27,22 @@ final class Connection {
     private long sentBytes;
     private long receivedBytes;
 
-    Connection(int number, Load load, SelectionKey key) {
-        this.number = number;
+    EchoClient(int number, EchoLoad load, InetSocketAddress server, Selector selector) throws IOException {
+        super(number);
         this.load = load;
-        this.key = key;
-        socket = (SocketChannel) key.channel();
+        socket = SocketChannel.open();
+        key = connect(socket, server, selector);
         stream = load.stream(number);
         batchEnds = new long[load.inFlight()];
         batchNanos = new long[load.inFlight()];
     }
 
+    @Override
     long missingReplies() {
         return requests - replies;
     }
 
-    /** Issues as many requests as the window has room for. */
+    @Override
     void fillWindow(long nowNanos) throws IOException {
         if (missingReplies() < load.inFlight()) {
             requests = replies + load.inFlight();
@@ -51,14 +53,30 @@ final class Connection {
         }
     }
 
-    void send() throws IOException {
+    @Override
+    void serve(ByteBuffer scratch, Histogram latencyNanos) throws IOException {
+        if (key.isWritable()) {
+            send();
+        }
+        if (key.isReadable()) {
+            receive(scratch);
+            recordReplies(System.nanoTime(), latencyNanos);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        socket.close();
+    }
+
+    private void send() throws IOException {
         long requestedBytes = requests * load.messageBytes();
         sentBytes += socket.write(streamAt(sentBytes, (int) (requestedBytes - sentBytes)));
         key.interestOps(SelectionKey.OP_READ | (sentBytes < requestedBytes ? SelectionKey.OP_WRITE : 0));
     }
 
     /** Reads once, and throws unless every byte is the one that was sent at that place on this connection. */
-    void receive(ByteBuffer scratch) throws IOException {
+    private void receive(ByteBuffer scratch) throws IOException {
         int count = socket.read(scratch.clear());
         if (count < 0) {
             throw new EOFException("The server closed connection " + number);
@@ -74,7 +92,7 @@ final class Connection {
     }
 
     /** Records the latency of each reply that has become whole. */
-    void recordReplies(long nowNanos, Histogram latencyNanos) {
+    private void recordReplies(long nowNanos, Histogram latencyNanos) {
         long whole = receivedBytes / load.messageBytes();
         while (replies < whole) {
             long end = Math.min(whole, batchEnds[oldestBatch]);
