@@ -1,5 +1,6 @@
 package io.reactor.natives.test;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -112,6 +113,8 @@ class DarwinQuirksTest extends Contract {
     @Test
     void moreChangesThanOneCallTakesAreAllMade() throws Exception {
         int count = 600;
+        // Tasks get enough time for all the pauses to end in one turn.
+        loops = group(settings -> settings.ioPercent(1));
         var pauses = new CopyOnWriteArrayList<ReadPause>();
         Channel listener = listen(server(ECHO)
                 .childPipeline(pipeline -> pauses.add(pipeline.channel().pauseReads())));
@@ -122,7 +125,7 @@ class DarwinQuirksTest extends Contract {
             eventually("most are accepted", () -> peers.size() - pauses.size() < 100);
         }
         eventually("all are accepted", () -> pauses.size() == count);
-        onLoop(loops, () -> pauses.forEach(ReadPause::resume));
+        done(loops.schedule(() -> pauses.forEach(ReadPause::resume), 10, MILLISECONDS));
         for (Peer peer : peers.reversed()) {
             peer.expectEcho();
         }
