@@ -145,6 +145,8 @@ class AbiTest {
 
     @Test
     void faultsAreNoticed() throws Exception {
+        claim("AF_INET", 2);
+        checkClaims();
         claim("AF_INET6", 10);
         assertTrue(assertThrows(MacCompiler.Rejected.class, this::checkClaims)
                 .getMessage()
