@@ -28,6 +28,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <output.folder>target/checked</output.folder>
     <test.excludedTags>long</test.excludedTags>
+    <test.timeout>60s</test.timeout>
     <test.jvmFlags>-Xmx512m</test.jvmFlags>
     <lint.flags>-Xlint:all</lint.flags>
     <!-- Two checks do not suit this code. Ignoring a future is the normal form, as unwatched failures reach
@@ -115,7 +116,7 @@
             <argLine>${test.jvmFlags}</argLine>
             <excludedGroups>${test.excludedTags}</excludedGroups>
             <properties>
-              <configurationParameters>junit.jupiter.execution.timeout.default = 60s</configurationParameters>
+              <configurationParameters>junit.jupiter.execution.timeout.default = ${test.timeout}</configurationParameters>
             </properties>
           </configuration>
         </plugin>

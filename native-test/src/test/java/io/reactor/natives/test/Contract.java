@@ -48,7 +48,7 @@ abstract class Contract {
     /** More than the system's buffers on both sides hold. */
     static final int FLOOD_BYTES = 16 * MIB;
 
-    static final Duration PATIENCE = Duration.ofSeconds(10);
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("test.patienceSeconds", 10));
     static final InetAddress LOOPBACK = InetAddress.ofLiteral("127.0.0.1");
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(LOOPBACK, 0);
     static final ChannelHandler ECHO = ChannelHandler.onRead((ctx, message) -> ctx.write(message));
