@@ -1,6 +1,7 @@
 package io.reactor.channel.internal;
 
 import io.reactor.channel.spi.EndpointResults;
+import io.reactor.channel.spi.FileSend;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -55,7 +56,13 @@ final class EndpointRouter implements EndpointResults {
 
     @Override
     public void sendFailed(IOException cause) {
-        output.sendFailed(cause);
+        FileSend file = output.queue.firstFile();
+        IOException unreadable = file == null ? null : file.findReadError();
+        if (unreadable != null) {
+            lifecycle.abort(unreadable);
+        } else {
+            output.sendFailed(cause);
+        }
     }
 
     @Override

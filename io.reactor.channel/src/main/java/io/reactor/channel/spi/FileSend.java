@@ -3,6 +3,8 @@ package io.reactor.channel.spi;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +56,20 @@ public final class FileSend {
     public void advance(long bytes) {
         position += bytes;
         onProgress.accept(position - start);
+    }
+
+    /** The system reports a fault of the file just as it does one of the socket. Returns null unless the file has one. */
+    public @Nullable IOException findReadError() {
+        if (!Files.isRegularFile(path)) {
+            return Files.exists(path) ? new IOException(path + " is not a regular file") : null;
+        }
+        try (var file = new RandomAccessFile(path.toFile(), "r")) {
+            file.seek(position);
+            file.read();
+            return null;
+        } catch (IOException e) {
+            return new IOException("Cannot read " + path + ": " + e.getMessage(), e);
+        }
     }
 
     public void close() {
