@@ -51,6 +51,14 @@ public abstract class ChannelHandler {
         return false;
     }
 
+    /**
+     * Returns whether each buffer that {@link #write} is given becomes one message to the peer. The write of a
+     * {@link Transfer} that would reach such a handler as several buffers fails instead.
+     */
+    public boolean framesWrites() {
+        return false;
+    }
+
     /** The handler is now in the pipeline. If this throws, the channel is aborted. */
     public void handlerAdded(ChannelHandlerContext ctx) throws Exception {}
 

@@ -4,6 +4,7 @@ import io.reactor.base.Promise;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
+import io.reactor.channel.Transfer;
 import io.reactor.channel.spi.CodecContext;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * whether its delimiter grows, as CR may into CRLF; if the codec is removed just then, the delimiter is handed on too.
  *
  * <p>Writing a buffer appends the first delimiter. A buffer that would be read back as anything but that one frame is
- * refused, so that text from a user cannot smuggle in a second frame.
+ * refused, so that text from a user cannot smuggle in a second frame. A {@link Transfer} is refused too, since it
+ * cannot be checked before it is sent.
  */
 public final class DelimitedFrames extends Decoder {
     /** The default limit on a line: 64 KiB. */
@@ -63,6 +65,10 @@ public final class DelimitedFrames extends Decoder {
     @Override
     public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
             throws CodecException {
+        if (message instanceof Transfer transfer) {
+            transfer.release();
+            throw new CodecException(transfer + " cannot be a delimited frame, because it may contain the delimiter");
+        }
         if (!(message instanceof Buffer body)) {
             ctx.write(message, promise);
             return;
@@ -83,6 +89,16 @@ public final class DelimitedFrames extends Decoder {
             body.release();
         }
         ((CodecContext) ctx).commit(out.writeBytes(delimiters.written), promise);
+    }
+
+    @Override
+    public boolean passesTransfers() {
+        return true;
+    }
+
+    @Override
+    public boolean framesWrites() {
+        return true;
     }
 
     private @Nullable Buffer next(Buffer in, boolean ended) throws CodecException {

@@ -1,5 +1,6 @@
 package io.reactor.codec;
 
+import io.reactor.base.ReferenceCounted;
 import io.reactor.buffer.Buffer;
 import io.reactor.buffer.internal.ContiguousBuffer;
 import io.reactor.channel.ChannelHandlerContext;
@@ -17,7 +18,7 @@ final class Framing {
     }
 
     /** Releases the body if no room can be had. */
-    static Buffer reserve(ChannelHandlerContext ctx, int bytes, Buffer body) {
+    static Buffer reserve(ChannelHandlerContext ctx, int bytes, ReferenceCounted body) {
         try {
             return ((CodecContext) ctx).reserve(bytes);
         } catch (Throwable e) {

@@ -1,9 +1,11 @@
 package io.reactor.codec;
 
 import io.reactor.base.Promise;
+import io.reactor.base.ReferenceCounted;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
+import io.reactor.channel.Transfer;
 import io.reactor.channel.spi.CodecContext;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -13,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Frames that carry their length in a field. Reading gives one buffer for each frame.
  *
  * <p>Where exactly the length field is stripped, as in {@link #int32()}, writing a buffer puts the field back in front.
- * With any other layout, written buffers are whole frames and pass unchanged.
+ * A {@link Transfer} of a file becomes one frame too; one of a stream is refused, as its length is unknown. With any
+ * other layout, what is written is whole frames and passes unchanged.
  */
 public final class LengthFrames extends Decoder {
     /** The default limit on a frame, after stripping: 16 MiB. */
@@ -63,17 +66,53 @@ public final class LengthFrames extends Decoder {
     @Override
     public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
             throws CodecException {
-        if (!(message instanceof Buffer body) || offset != 0 || strip != width) {
+        if (message instanceof Buffer body && framesWrites()) {
+            writeFrame(ctx, body, promise);
+        } else if (message instanceof Transfer file && framesWrites()) {
+            writeFrame(ctx, file, promise);
+        } else {
             ctx.write(message, promise);
-            return;
         }
-        int length = body.readableBytes();
-        long field = (long) length - adjustment;
+    }
+
+    @Override
+    public boolean passesTransfers() {
+        return true;
+    }
+
+    @Override
+    public boolean framesWrites() {
+        return offset == 0 && strip == width;
+    }
+
+    private void writeFrame(ChannelHandlerContext ctx, Transfer file, @Nullable Promise<Channel> promise)
+            throws CodecException {
+        if (file.length() < 0) {
+            file.release();
+            throw new CodecException("A stream cannot be a frame, because its length is unknown");
+        }
+        long field = fieldFor(file.length(), file);
+        Buffer out = Framing.reserve(ctx, width, file);
+        writeField(out, field);
+        ((CodecContext) ctx).commit(out, null);
+        ctx.write(file, promise);
+    }
+
+    /** Releases the body if it does not fit. */
+    private long fieldFor(long length, ReferenceCounted body) throws CodecException {
+        long field = length - adjustment;
         if (field < 0 || (width < Long.BYTES && field >> (width * Byte.SIZE) != 0)) {
             body.release();
             throw new CodecException(
                     "A frame of " + length + " bytes does not fit a length field of " + width + " bytes");
         }
+        return field;
+    }
+
+    private void writeFrame(ChannelHandlerContext ctx, Buffer body, @Nullable Promise<Channel> promise)
+            throws CodecException {
+        int length = body.readableBytes();
+        long field = fieldFor(length, body);
         boolean copied = Framing.isCopied(body);
         Buffer out = Framing.reserve(ctx, copied ? width + length : width, body);
         writeField(out, field);

@@ -36,6 +36,8 @@ final class HandlerContext implements CodecContext {
     @Nullable
     Spool spool;
 
+    long heldWriteBytes;
+
     private final DefaultChannel channel;
     private final ChannelLoop loop;
     private final Input input;
@@ -44,7 +46,6 @@ final class HandlerContext implements CodecContext {
     // Zero once removed.
     private int mask;
     private @Nullable HandlerContext replacement;
-    private long heldWriteBytes;
     private long pinnedInputBytes;
 
     HandlerContext(DefaultChannel channel, String name, ChannelHandler handler) {
@@ -193,7 +194,7 @@ final class HandlerContext implements CodecContext {
         } else if (mask == 0) {
             passWrite(message, promise);
         } else if (message instanceof Transfer transfer && needsChunksOf(transfer)) {
-            startSpool(transfer, promise);
+            Spool.start(channel, this, transfer, promise);
         } else {
             invokeWrite(message, promise);
         }
@@ -207,37 +208,12 @@ final class HandlerContext implements CodecContext {
         }
     }
 
-    /** Counts only what lies between here and the peer, since what waits behind a transfer cannot move before it. */
-    boolean hasRoomForChunk() {
-        long ahead = output.queue.bytes() + heldWriteBytes;
-        for (HandlerContext context = this; context != context.previous; context = context.previous) {
-            if (context.previous.spool != null) {
-                return false;
-            }
-            ahead += context.previous.heldWriteBytes;
-        }
-        return ahead <= channel.options.highWaterBytes;
-    }
-
-    boolean isRemoved() {
-        return mask == 0;
-    }
-
     private boolean needsChunksOf(Transfer transfer) {
         if (this != channel.pipeline.head) {
             return !handler.passesTransfers();
         }
         return !channel.kind.survivesErrors()
                 && !(output.queue.carriesBytes && TransferSource.of(transfer).isPlainFile());
-    }
-
-    private void startSpool(Transfer transfer, @Nullable Promise<Channel> promise) {
-        if (output.isOpen()) {
-            spool = new Spool(channel, this, transfer, promise);
-            output.spools.add(spool);
-        } else {
-            output.enqueue(transfer, promise);
-        }
     }
 
     @Override
@@ -326,6 +302,10 @@ final class HandlerContext implements CodecContext {
     void markRemoved(@Nullable HandlerContext replacement) {
         mask = 0;
         this.replacement = replacement;
+        if (spool != null) {
+            // Later writes would now pass the rest of the transfer by.
+            channel.lifecycle.abort(new IllegalStateException(name + " was removed in the middle of a transfer"));
+        }
     }
 
     boolean readsMessages() {
@@ -387,7 +367,8 @@ final class HandlerContext implements CodecContext {
     private void passOperation(
             @Nullable Promise<Channel> promise, boolean endsOutput, boolean outermost, Event operation) {
         if (endsOutput && !output.spools.isEmpty()) {
-            output.spools.getLast().holdOperation(() -> passOperation(promise, true, true, operation));
+            // Only a close has no promise.
+            output.spools.getLast().holdEnd(promise == null, () -> passOperation(promise, true, true, operation));
             return;
         }
         // An operation that began further up may have written on its way here.

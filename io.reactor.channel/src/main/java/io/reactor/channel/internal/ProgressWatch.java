@@ -28,7 +28,8 @@ final class ProgressWatch extends Timer {
     }
 
     void startClosing() {
-        lingerEndNanos = Nanos.after(channel.loop.nowNanos(), Nanos.of(channel.option(ChannelOption.SO_LINGER)));
+        long endNanos = Nanos.after(channel.loop.nowNanos(), Nanos.of(channel.option(ChannelOption.SO_LINGER)));
+        lingerEndNanos = Math.min(lingerEndNanos, endNanos);
         start();
     }
 
@@ -55,20 +56,23 @@ final class ProgressWatch extends Timer {
         } else if (lingering && (timedOut || (!channel.input.takeDiscardedRecently() && unacknowledged == 0))) {
             channel.lifecycle.finish(null, false);
         } else if (timedOut) {
-            channel.lifecycle.abort(
-                    new SocketTimeoutException(channel.output.queue.bytes() + " queued bytes did not move for "
-                            + channel.option(timeout()).toMillis() + " ms (" + timeout() + ")"));
+            channel.lifecycle.abort(new SocketTimeoutException("Queued output did not move for "
+                    + channel.option(timeout()).toMillis() + " ms (" + timeout() + ")"));
         } else {
             checkAgainLater();
         }
     }
 
     private boolean isNeeded() {
-        return channel.output.isSending() || channel.lifecycle.isClosing();
+        return channel.output.isSending() || isClosing();
+    }
+
+    private boolean isClosing() {
+        return channel.lifecycle.isClosing() || channel.output.spools.stream().anyMatch(Spool::holdsClose);
     }
 
     private ChannelOption<Duration> timeout() {
-        return channel.lifecycle.isClosing() ? ChannelOption.CLOSE_TIMEOUT : ChannelOption.WRITE_STALL_TIMEOUT;
+        return isClosing() ? ChannelOption.CLOSE_TIMEOUT : ChannelOption.WRITE_STALL_TIMEOUT;
     }
 
     private void checkAgainLater() {

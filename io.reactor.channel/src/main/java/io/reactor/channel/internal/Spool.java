@@ -17,14 +17,15 @@ final class Spool implements ChunkReader.Receiver {
     private final TransferSource source;
     private final @Nullable Promise<Channel> promise;
     private final ChunkReader reader;
-    private final ArrayDeque<Runnable> waiting = new ArrayDeque<>();
-    private long waitingBytes;
+    private ArrayDeque<Held> waiting = new ArrayDeque<>();
     private long fedBytes;
     private @Nullable Promise<Channel> lastChunk;
+    private boolean holdsClose;
     private boolean reading;
     private boolean finished;
 
-    Spool(DefaultChannel channel, HandlerContext target, Transfer transfer, @Nullable Promise<Channel> promise) {
+    private Spool(
+            DefaultChannel channel, HandlerContext target, Transfer transfer, @Nullable Promise<Channel> promise) {
         this.channel = channel;
         this.target = target;
         this.transfer = transfer;
@@ -33,19 +34,50 @@ final class Spool implements ChunkReader.Receiver {
         this.reader = new ChunkReader(source, this);
     }
 
-    void holdWrite(Object message, @Nullable Promise<Channel> held) {
-        long size = MessageSize.charged(message);
-        waitingBytes += size;
-        channel.output.writability.heldByHandlers += size;
-        waiting.addLast(() -> target.takeWrite(message, held));
+    static void start(
+            DefaultChannel channel, HandlerContext target, Transfer transfer, @Nullable Promise<Channel> promise) {
+        for (HandlerContext context = target; context != context.previous; context = context.previous) {
+            if (context.handler.framesWrites()) {
+                transfer.close();
+                channel.output.fail(
+                        promise,
+                        new IllegalArgumentException(
+                                transfer + " cannot be one frame of " + context.name() + ", because " + target.name()
+                                        + " takes it in chunks. See ChannelHandler.passesTransfers()."));
+                return;
+            }
+        }
+        if (channel.output.isOpen()) {
+            target.spool = new Spool(channel, target, transfer, promise);
+            channel.output.spools.add(target.spool);
+        } else {
+            channel.output.enqueue(transfer, promise);
+        }
     }
 
-    void holdOperation(Runnable operation) {
-        waiting.addLast(operation);
+    void holdWrite(Object message, @Nullable Promise<Channel> held) {
+        long size = MessageSize.charged(message);
+        channel.output.writability.heldByHandlers += size;
+        waiting.addLast(new Held(size, () -> target.takeWrite(message, held)));
+    }
+
+    /** Holds a shutdown or a close. The deadlines of a close run meanwhile, since a stream may block for ever. */
+    void holdEnd(boolean isClose, Runnable operation) {
+        waiting.addLast(new Held(0, operation));
+        if (isClose && !holdsClose) {
+            holdsClose = true;
+            if (!channel.output.hasEnded()) {
+                channel.output.watch().startClosing();
+            }
+        }
+    }
+
+    boolean holdsClose() {
+        return holdsClose;
     }
 
     void readIfThereIsRoom() {
-        if (!reading && target.hasRoomForChunk()) {
+        if (!reading && hasRoomForChunk()) {
             reading = true;
             reader.requestChunk();
         }
@@ -66,13 +98,25 @@ final class Spool implements ChunkReader.Receiver {
         channel.onLoop(null, () -> channel.output.call(() -> finish(failure)));
     }
 
+    /** Counts only what lies between the target and the peer: what waits behind a transfer cannot move before it. */
+    private boolean hasRoomForChunk() {
+        long ahead = channel.output.queue.bytes() + target.heldWriteBytes;
+        for (HandlerContext context = target; context != context.previous; context = context.previous) {
+            if (context.previous.spool != null) {
+                return false;
+            }
+            ahead += context.previous.heldWriteBytes;
+        }
+        return ahead <= channel.options.highWaterBytes;
+    }
+
     private void feed(byte[] bytes, int length) {
         reading = false;
         if (finished || length == 0) {
             return;
         }
-        if (target.isRemoved()) {
-            finish(new IllegalStateException(target.name() + " was removed in the middle of a transfer"));
+        if (channel.output.hasEnded()) {
+            cancel();
             return;
         }
         Buffer chunk;
@@ -108,7 +152,6 @@ final class Spool implements ChunkReader.Receiver {
         transfer.close();
         target.spool = null;
         channel.output.spools.remove(this);
-        channel.output.writability.heldByHandlers -= waitingBytes;
         if (failure != null) {
             if (!channel.output.hasEnded()) {
                 channel.lifecycle.abort(failure);
@@ -117,8 +160,25 @@ final class Spool implements ChunkReader.Receiver {
         } else if (promise != null) {
             channel.output.afterCall(() -> completeWithLastChunk(promise));
         }
-        // If one of these starts another transfer, the rest are held again, behind that.
-        waiting.forEach(Runnable::run);
+        releaseWaiting();
+    }
+
+    private void releaseWaiting() {
+        for (Held held = waiting.poll(); held != null; held = waiting.poll()) {
+            channel.output.writability.heldByHandlers -= held.bytes;
+            held.action.run();
+            if (target.spool != null) {
+                handWaitingTo(target.spool);
+                return;
+            }
+        }
+    }
+
+    /** The queue moves as a whole, or a long row of transfers would take quadratic time. */
+    private void handWaitingTo(Spool successor) {
+        successor.waiting.reversed().forEach(waiting::addFirst);
+        successor.waiting = waiting;
+        successor.holdsClose |= holdsClose;
     }
 
     private void completeWithLastChunk(Promise<Channel> whole) {
@@ -128,4 +188,6 @@ final class Spool implements ChunkReader.Receiver {
             whole.completeWith(lastChunk.toCompletionStage());
         }
     }
+
+    private record Held(long bytes, Runnable action) {}
 }
