@@ -1,5 +1,7 @@
 package io.reactor.natives.test;
 
+import static io.reactor.natives.test.OpenDescriptors.descriptors;
+import static io.reactor.natives.test.OpenDescriptors.openedSince;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -14,20 +16,16 @@ import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.EventLoopGroup;
 import io.reactor.channel.Transport;
 import java.io.BufferedReader;
-import java.io.File;
-import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -180,28 +178,5 @@ class DescriptorTest extends Contract {
         early.expectEcho();
         // macOS drops a waiting connection at each accept that finds no descriptor.
         (transport == Transport.KQUEUE ? dial(address) : waiting).expectEcho();
-    }
-
-    private static Map<Integer, String> openedSince(Map<Integer, String> before) throws IOException {
-        Map<Integer, String> now = descriptors();
-        now.entrySet().removeAll(before.entrySet());
-        return now;
-    }
-
-    /** Returns sockets, pollers and the like, but not the files that the JVM opens as it goes. */
-    private static Map<Integer, String> descriptors() throws IOException {
-        Platform.requireLinux();
-        var targets = new TreeMap<Integer, String>();
-        for (File link : new File("/proc/self/fd").listFiles()) {
-            try {
-                targets.put(
-                        Integer.valueOf(link.getName()),
-                        Files.readSymbolicLink(link.toPath()).toString());
-            } catch (NoSuchFileException closedMeanwhile) {
-                // The listing itself had one.
-            }
-        }
-        targets.values().removeIf(target -> target.startsWith("/"));
-        return targets;
     }
 }
