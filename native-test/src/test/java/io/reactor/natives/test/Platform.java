@@ -26,7 +26,7 @@ final class Platform {
 
     /** Skips the test if the transport does not work here, except in CI on a system that should have it. */
     static void require(Transport transport) {
-        assumeTrue(!transport.name().equals(System.getProperty("test.absentTransport")), "the emulator lacks it");
+        assumeTrue(!System.getProperty("test.absentTransports", "").contains(transport.name()), "not under QEMU");
         try {
             EventLoopGroup.builder().threads(1).transport(transport).build().close();
         } catch (UnsupportedOperationException e) {
