@@ -1,6 +1,7 @@
 package io.reactor.natives.test;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -35,6 +36,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -243,6 +245,7 @@ class FileTransferTest extends TransferContract {
     }
 
     @Tag("long")
+    @Timeout(value = 10, unit = MINUTES)
     @ParameterizedTest
     @EnumSource
     void lengthsAndOffsetsGoPastFourGibibytes(Route route) throws Exception {
