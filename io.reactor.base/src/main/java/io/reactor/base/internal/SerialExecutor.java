@@ -30,6 +30,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
     private volatile boolean halted;
     private volatile long shutdownDeadlineNanos = Nanos.FOREVER;
     private boolean ownsThread;
+    private boolean watchBeforeSleeping;
     private boolean closing;
     private boolean aborting;
     private long turnStartNanos;
@@ -316,7 +317,9 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
 
     private void waitForWork(boolean mayWait) {
         long timeoutNanos = 0;
-        if (mayWait && !hasWork()) {
+        boolean watch = watchBeforeSleeping;
+        watchBeforeSleeping = false;
+        if (mayWait && !hasWork() && !(watch && spinner.awaitTask(inbox, 1))) {
             // A leftover interrupt would end every wait at once.
             Thread.interrupted();
             long deadline = Math.min(timers.nextDeadlineNanos(), aborting ? Nanos.FOREVER : shutdownDeadlineNanos);
@@ -353,7 +356,8 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
         do {
             Runnable task = tasks.poll();
             if (task == null) {
-                if (arrived == 0 || hasUnfinishedWork() || !spinner.awaitTask(inbox, arrived)) {
+                watchBeforeSleeping = arrived > 0 && hasUnfinishedWork();
+                if (arrived == 0 || watchBeforeSleeping || !spinner.awaitTask(inbox, arrived)) {
                     return;
                 }
                 arrived = inbox.drainTo(tasks);

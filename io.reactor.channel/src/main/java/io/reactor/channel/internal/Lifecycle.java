@@ -191,7 +191,12 @@ final class Lifecycle {
             state = State.CLOSING;
             channel.input.discardFromNowOn();
             channel.output.endAfterQueued();
-            channel.output.watch().startClosing();
+            // Most closes are over by then, and need no timer.
+            channel.output.afterCall(() -> {
+                if (isClosing()) {
+                    channel.output.watch().startClosing();
+                }
+            });
             closeIfBothDirectionsEnded();
         }
     }

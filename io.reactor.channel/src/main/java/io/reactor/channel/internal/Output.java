@@ -423,7 +423,10 @@ final class Output {
 
     private void shutDown(Endpoint endpoint) {
         try {
-            endpoint.shutdownOutput();
+            // A socket that is about to be closed tells its peer just the same.
+            if (!(queue.carriesBytes && channel.input.hasEnded())) {
+                endpoint.shutdownOutput();
+            }
             markEnded(null);
             channel.lifecycle.closeIfBothDirectionsEnded();
         } catch (IOException e) {

@@ -25,6 +25,7 @@ class OwnNetworkTest extends UdpContract {
 
     @Test
     void withASmallMtuAndIpv6Multicast() throws Exception {
+        Platform.requireUnemulatedMulticast();
         Platform.requireIpv6();
         runAfter(
                 "ip link set lo mtu 1280 && ip -6 route add local ff15::/16 dev lo",

@@ -34,6 +34,11 @@ final class Platform {
         }
     }
 
+    /** QEMU passes on only some socket options, and too few of those for multicast. */
+    static void requireUnemulatedMulticast() {
+        assumeTrue(System.getProperty("test.absentTransports") == null, "QEMU lacks multicast options");
+    }
+
     static void requireLinux() {
         assumeTrue(OS.LINUX.isCurrentOs(), "needs Linux");
     }

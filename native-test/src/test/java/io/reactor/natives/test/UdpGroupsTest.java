@@ -39,6 +39,7 @@ class UdpGroupsTest extends UdpContract {
     @ParameterizedTest
     @ValueSource(strings = {"0.0.0.0", "::"})
     void onlyMembersGetAGroupsDatagrams(String wildcard) throws Exception {
+        Platform.requireUnemulatedMulticast();
         if (wildcard.contains(":")) {
             Platform.requireIpv6();
         }
