@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -55,8 +56,9 @@ class ExamplesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"auto", "nio"})
+    @ValueSource(strings = {"auto", "nio", "io_uring"})
     void echoReturnsBytesAndStopsGracefullyOnSigterm(String transport) throws Exception {
+        assumeTrue(!transport.equals("io_uring") || Boolean.parseBoolean(System.getenv("CI")) || ioUringWorks());
         try (var echo = Example.start("", "echo --port 0 --threads 1 --transport " + transport)) {
             Example.Listening server = echo.awaitListening();
             assertEquals(transport.equals("auto") ? BEST_TRANSPORT : transport, server.transport());
@@ -172,6 +174,12 @@ class ExamplesTest {
         assertTrue(run("-Dgreeting=hello -XshowSettings:properties", "--help")
                 .output()
                 .contains("greeting = hello"));
+    }
+
+    private static boolean ioUringWorks() throws IOException {
+        try (var echo = Example.start("", "echo --port 0 --transport io_uring")) {
+            return !echo.nextLine().contains("is unavailable");
+        }
     }
 
     private static void assertFrameComesBack(Socket socket, int size) throws IOException {

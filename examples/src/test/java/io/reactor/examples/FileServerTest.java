@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +91,17 @@ class FileServerTest {
                 "")) {
             assertEquals("ERROR No such file: " + path + "\n", exchange(path + "\n"));
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aNameThatIsNotTextDoesNotLeadOutside() throws IOException {
+        Path odd = Files.writeString(Path.of(URI.create(root.toUri() + "odd%FF")), "inside");
+        Files.createSymbolicLink(root.resolve("link-to-odd"), odd);
+        for (String lookAlike : List.of("odd%3F", "odd%EF%BF%BD")) {
+            Files.createSymbolicLink(Path.of(URI.create(root.toUri() + lookAlike)), secret);
+        }
+        assertEquals("OK 6\ninside", exchange("link-to-odd\n"));
     }
 
     @Test

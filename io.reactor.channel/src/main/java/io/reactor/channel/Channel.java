@@ -34,7 +34,10 @@ public interface Channel extends ChannelOperations {
      */
     SocketAddress localAddress();
 
-    /** Returns the peer's address, also after closing, or null for a listener and before connecting. */
+    /**
+     * Returns the peer's address, also after closing, or null for a listener and before connecting. macOS also
+     * forgets a peer that reset the connection before it was accepted.
+     */
     @Nullable
     SocketAddress remoteAddress();
 

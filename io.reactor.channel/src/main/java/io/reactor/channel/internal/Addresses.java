@@ -10,6 +10,8 @@ import java.net.SocketException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Making, resolving and printing socket addresses. */
@@ -46,6 +48,9 @@ public final class Addresses {
                 && unix.getPath().toString().isEmpty()) {
             throw new SocketException("the path is empty");
         }
+        if (address instanceof UnixDomainSocketAddress unix && !survivesAsText(unix.getPath())) {
+            throw new SocketException("the path is not text in the system's encoding");
+        }
         if (address instanceof UnixDomainSocketAddress || address instanceof LocalAddress) {
             return address;
         }
@@ -56,6 +61,15 @@ public final class Addresses {
         return inet.isUnresolved()
                 ? new InetSocketAddress(InetAddress.getByName(inet.getHostString()), inet.getPort())
                 : inet;
+    }
+
+    /** Native calls take a path as text. One that is not text in the system's encoding would come back as another. */
+    static boolean survivesAsText(Path path) {
+        try {
+            return path.equals(Path.of(path.toString()));
+        } catch (InvalidPathException notText) {
+            return false;
+        }
     }
 
     /** Returns the address to bind before connecting to the remote one. A wildcard suits either IP version. */

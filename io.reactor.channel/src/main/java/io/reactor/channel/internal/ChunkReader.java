@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a transfer on a virtual thread, one chunk each time that it is asked. */
+/** Reads a transfer on a thread of its own, one chunk each time that it is asked. */
 final class ChunkReader {
     private static final int CHUNK_BYTES = 64 << 10;
 
@@ -18,7 +18,9 @@ final class ChunkReader {
     ChunkReader(TransferSource source, Receiver receiver) {
         this.source = source;
         this.receiver = receiver;
-        thread = Thread.ofVirtual().name("reactor-transfer").start(this::readAll);
+        // A stream that blocks in the system would keep one of the few threads that carry all virtual ones.
+        Thread.Builder builder = source.stream() != null ? Thread.ofPlatform().daemon() : Thread.ofVirtual();
+        thread = builder.name("reactor-transfer").start(this::readAll);
     }
 
     /** The last chunk's bytes must have been copied by now. */

@@ -367,7 +367,10 @@ final class HandlerContext implements CodecContext {
     private void passOperation(
             @Nullable Promise<Channel> promise, boolean endsOutput, boolean outermost, Event operation) {
         if (endsOutput && !output.spools.isEmpty()) {
-            // Only a close has no promise.
+            // Only a close has no promise. A handler that intercepts it may still need input.
+            if (promise == null && previousFor(HandlerTraits.CLOSE) == channel.pipeline.head) {
+                input.discardFromNowOn();
+            }
             output.spools.getLast().holdEnd(promise == null, () -> passOperation(promise, true, true, operation));
             return;
         }

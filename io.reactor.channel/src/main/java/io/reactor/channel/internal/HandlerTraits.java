@@ -21,6 +21,7 @@ public record HandlerTraits(int mask, boolean isStateless) {
     static final int READ_RESUMED = 4;
     static final int WRITE = 8;
     static final int FLUSH = 16;
+    static final int CLOSE = 64;
 
     /** All rare events, which every handler in a pipeline gets. */
     static final int OTHER = 32;
@@ -36,7 +37,8 @@ public record HandlerTraits(int mask, boolean isStateless) {
                     | bitIfOverridden(READ_COMPLETE, type, "channelReadComplete", ctx)
                     | bitIfOverridden(READ_RESUMED, type, "channelReadResumed", ctx)
                     | bitIfOverridden(WRITE, type, "write", ctx, Object.class, Promise.class)
-                    | bitIfOverridden(FLUSH, type, "flush", ctx);
+                    | bitIfOverridden(FLUSH, type, "flush", ctx)
+                    | bitIfOverridden(CLOSE, type, "close", ctx);
             return new HandlerTraits(mask, declaresNoState(type));
         }
     };

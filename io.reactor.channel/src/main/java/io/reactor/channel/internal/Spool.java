@@ -36,6 +36,11 @@ final class Spool implements ChunkReader.Receiver {
 
     static void start(
             DefaultChannel channel, HandlerContext target, Transfer transfer, @Nullable Promise<Channel> promise) {
+        if (channel.kind == ChannelKind.DATAGRAM) {
+            transfer.close();
+            channel.output.fail(promise, new IllegalArgumentException("A UDP socket cannot send " + transfer));
+            return;
+        }
         for (HandlerContext context = target; context != context.previous; context = context.previous) {
             if (context.handler.framesWrites()) {
                 transfer.close();
@@ -58,6 +63,7 @@ final class Spool implements ChunkReader.Receiver {
     void holdWrite(Object message, @Nullable Promise<Channel> held) {
         long size = MessageSize.charged(message);
         channel.output.writability.heldByHandlers += size;
+        channel.output.writability.heldBySpools += size;
         waiting.addLast(new Held(size, () -> target.takeWrite(message, held)));
     }
 
@@ -70,6 +76,10 @@ final class Spool implements ChunkReader.Receiver {
                 channel.output.watch().startClosing();
             }
         }
+    }
+
+    boolean readsFile() {
+        return source.path() != null;
     }
 
     boolean holdsClose() {
@@ -166,6 +176,7 @@ final class Spool implements ChunkReader.Receiver {
     private void releaseWaiting() {
         for (Held held = waiting.poll(); held != null; held = waiting.poll()) {
             channel.output.writability.heldByHandlers -= held.bytes;
+            channel.output.writability.heldBySpools -= held.bytes;
             held.action.run();
             if (target.spool != null) {
                 handWaitingTo(target.spool);

@@ -5,7 +5,6 @@ import io.reactor.channel.spi.FileSend;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -33,7 +32,7 @@ public record TransferSource(
 
     /** Returns whether the system can open it by its name. */
     boolean isPlainFile() {
-        return path != null && path.getFileSystem().equals(FileSystems.getDefault());
+        return path != null && Addresses.survivesAsText(path);
     }
 
     /** Blocks. A file is positioned at the region's start. */

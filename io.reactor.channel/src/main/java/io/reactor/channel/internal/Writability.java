@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Writability {
     long heldByHandlers;
 
+    /** The part of {@link #heldByHandlers} that waits behind transfers. */
+    long heldBySpools;
+
     private final DefaultChannel channel;
     private final OutboundQueue queue;
     // Other threads may only turn it off, and always queue a write after that, so the loop always looks again.
@@ -81,7 +84,7 @@ final class Writability {
             changed = true;
         }
         boolean pause = options.pauseOnBacklog
-                && queue.bytes() > (pausingReads ? options.lowWaterBytes : options.highWaterBytes);
+                && backlogBytes() > (pausingReads ? options.lowWaterBytes : options.highWaterBytes);
         if (pause != pausingReads) {
             pausingReads = pause;
             if (pause) {
@@ -138,6 +141,14 @@ final class Writability {
         } else {
             promise.trySuccess(channel);
         }
+    }
+
+    /** Returns the output that moves without further input, which a stream or a handler that holds bytes may need. */
+    private long backlogBytes() {
+        boolean behindFiles = heldBySpools > 0
+                && heldBySpools == heldByHandlers
+                && channel.output.spools.stream().allMatch(Spool::readsFile);
+        return queue.bytes() + (behindFiles ? heldBySpools : 0);
     }
 
     private long pendingBytes() {

@@ -41,7 +41,7 @@ final class AcceptRequest extends SocketRequest {
     }
 
     private void take(int accepted) {
-        PosixSocket socket = listener.accepted(accepted);
+        PosixSocket socket = listener.accepted(accepted, Linux.SO_PEERNAME);
         if (isRetired()) {
             socket.close(true);
         } else {

@@ -4,6 +4,8 @@ import io.reactor.natives.posix.CFunction;
 import io.reactor.natives.posix.CLibrary;
 import io.reactor.natives.posix.PosixSystem;
 import io.reactor.natives.posix.Scratch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -12,6 +14,7 @@ final class Linux implements PosixSystem {
     static final int O_NONBLOCK = 0x800;
     static final int O_CLOEXEC = 0x80000;
     static final int MSG_NOSIGNAL = 0x4000;
+    static final int SO_PEERNAME = 28;
     static final int SOL_UDP = 17;
     static final int UDP_SEGMENT = 103;
     static final int UDP_GRO = 104;
@@ -147,7 +150,11 @@ final class Linux implements PosixSystem {
     public long sendFile(int socket, int file, long position, int length) {
         MemorySegment offset = Scratch.current().value;
         offset.set(ValueLayout.JAVA_LONG, 0, position);
-        return SENDFILE.callLong(socket, file, offset.address(), length);
+        long result = SENDFILE.callLong(socket, file, offset.address(), length);
+        if (result == -EINVAL || result == -ENOSYS) {
+            throw new UncheckedIOException(new IOException("The file system does not support sendfile"));
+        }
+        return result;
     }
 
     /** Linux hands a new connection's pending network error to accept; see accept(2). */

@@ -70,12 +70,18 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
         return accepted;
     }
 
-    /** Takes over a connection of this listener that was accepted by other means. Its peer is null if it was reset. */
-    public PosixSocket accepted(int descriptor) {
+    /**
+     * Takes over a connection of this listener that was accepted by other means.
+     *
+     * @param peerOption the socket option that gives the peer's address even after a reset, as getpeername does not
+     */
+    public PosixSocket accepted(int descriptor, int peerOption) {
         PosixSocket accepted = child(descriptor);
         try {
-            accepted.remote = accepted.askAddress(c.getpeername);
-        } catch (IOException alreadyReset) {
+            accepted.remote = family == Constant.AF_UNIX
+                    ? accepted.askAddress(c.getpeername)
+                    : accepted.internetAddressOption(peerOption);
+        } catch (IOException alreadyBroken) {
             // The first receive reports it.
         }
         return accepted;
@@ -140,6 +146,15 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
         if (!is(result, Constant.ENOTCONN)) {
             c.check(result);
         }
+    }
+
+    private SocketAddress internetAddressOption(int name) throws IOException {
+        Scratch scratch = Scratch.current();
+        // Linux refuses more room than the address takes.
+        int length = family == Constant.AF_INET6 ? SocketAddresses.V6_BYTES : SocketAddresses.V4_BYTES;
+        int level = system.value(Constant.SOL_SOCKET);
+        c.check(c.getsockopt.call(descriptor(), level, name, scratch.address.address(), scratch.lengthOf(length)));
+        return SocketAddresses.read(system, scratch.address, length);
     }
 
     private PosixSocket child(int descriptor) {

@@ -28,9 +28,9 @@ final class SocketAddresses {
 
     private static final ValueLayout.OfShort PORT = ValueLayout.JAVA_SHORT.withOrder(ByteOrder.BIG_ENDIAN);
     private static final int PORT_OFFSET = 2;
-    private static final int V4_BYTES = 16;
+    static final int V4_BYTES = 16;
     private static final int V4_ADDRESS_OFFSET = 4;
-    private static final int V6_BYTES = 28;
+    static final int V6_BYTES = 28;
     private static final int V6_ADDRESS_OFFSET = 8;
     private static final int V6_SCOPE_OFFSET = 24;
     private static final int UNIX_PATH_OFFSET = 2;
