@@ -29,9 +29,7 @@ final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
     private static final FastThreadLocal<MemorySegment> SCRATCH =
             new FastThreadLocal<>(() -> Arena.ofAuto().allocate(RECEIVE_BYTES));
 
-    private static final List<SocketOption<?>> TWIN_OPTIONS = List.of(
-            StandardSocketOptions.SO_REUSEADDR,
-            StandardSocketOptions.SO_BROADCAST,
+    private static final List<SocketOption<?>> MULTICAST_OPTIONS = List.of(
             StandardSocketOptions.IP_MULTICAST_IF,
             StandardSocketOptions.IP_MULTICAST_TTL,
             StandardSocketOptions.IP_MULTICAST_LOOP);
@@ -76,7 +74,7 @@ final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
                 ((ContiguousBuffer) batch[0].content()).readableSegment().asByteBuffer();
         try {
             if (remote != null && !content.hasRemaining()) {
-                sendEmptyFromTwin(remote);
+                sendEmptyFromTwin(batch[0].peer());
                 return 1;
             }
             // The JDK gives zero both for no room and for an empty datagram, which is therefore taken as sent.
@@ -105,12 +103,16 @@ final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
      * The JDK skips an empty write on a connected channel, and reconnecting would throw input away. So an unconnected
      * socket shares the address for this one call. The peer's datagrams still go to the connected one.
      */
-    private void sendEmptyFromTwin(SocketAddress peer) throws IOException {
+    private void sendEmptyFromTwin(InetSocketAddress peer) throws IOException {
         boolean shared = datagrams.getOption(StandardSocketOptions.SO_REUSEADDR);
         try (var twin = DatagramChannel.open(family)) {
             datagrams.setOption(StandardSocketOptions.SO_REUSEADDR, true);
-            for (SocketOption<?> option : TWIN_OPTIONS) {
-                copy(option, twin);
+            copy(StandardSocketOptions.SO_REUSEADDR, twin);
+            copy(StandardSocketOptions.SO_BROADCAST, twin);
+            if (peer.getAddress().isMulticastAddress()) {
+                for (SocketOption<?> option : MULTICAST_OPTIONS) {
+                    copy(option, twin);
+                }
             }
             twin.configureBlocking(false);
             twin.bind(datagrams.getLocalAddress()).send(ByteBuffer.allocate(0), peer);

@@ -21,9 +21,10 @@ class MemoryPressureTest extends Contract {
     @Test
     void theLargestStalledWriterIsClosedAndOthersGoOn() throws Exception {
         Connection active = accept(ECHO);
-        Connection small = stalledWriter(new Recorder(), 6);
         var largest = new Recorder();
+        // First, or on a slow machine the small one would be the only one that has stalled for long enough.
         stalledWriter(largest, 20);
+        Connection small = stalledWriter(new Recorder(), 6);
         eventually("the largest is closed", () -> {
             active.peer().expectEcho();
             return largest.events.contains("removed");
