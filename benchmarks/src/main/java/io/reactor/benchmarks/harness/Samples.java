@@ -27,6 +27,9 @@ public final class Samples {
     @Override
     public String toString() {
         double spread = (sorted[sorted.length - 1] - sorted[0]) / 2 / median();
-        return Table.number(median()) + (sorted.length > 1 ? String.format(Locale.ROOT, " ±%.0f%%", 100 * spread) : "");
+        return Table.number(median())
+                + (sorted.length > 1 && Double.isFinite(spread)
+                        ? String.format(Locale.ROOT, " ±%.0f%%", 100 * spread)
+                        : "");
     }
 }

@@ -24,7 +24,7 @@ public final class Table {
     }
 
     public static String ratio(double value) {
-        return number(value) + "×";
+        return Double.isFinite(value) ? number(value) + "×" : NONE;
     }
 
     public void add(Object... cells) {

@@ -70,15 +70,28 @@ final class NioDatagrams extends NioHandle implements NonBlockingDatagrams {
 
     @Override
     public int send(Datagram[] batch, int count) throws IOException {
+        int sent = sendOne(batch[0]);
+        try {
+            // A connected socket may report an earlier datagram's error, once, so its errors must not be put off.
+            while (remote == null && sent > 0 && sent < count && sendOne(batch[sent]) == 1) {
+                sent++;
+            }
+        } catch (IOException e) {
+            // That datagram is first in the next call, and fails there.
+        }
+        return sent;
+    }
+
+    private int sendOne(Datagram datagram) throws IOException {
         ByteBuffer content =
-                ((ContiguousBuffer) batch[0].content()).readableSegment().asByteBuffer();
+                ((ContiguousBuffer) datagram.content()).readableSegment().asByteBuffer();
         try {
             if (remote != null && !content.hasRemaining()) {
-                sendEmptyFromTwin(batch[0].peer());
+                sendEmptyFromTwin(datagram.peer());
                 return 1;
             }
             // The JDK gives zero both for no room and for an empty datagram, which is therefore taken as sent.
-            datagrams.send(content, batch[0].peer());
+            datagrams.send(content, datagram.peer());
             return content.hasRemaining() ? 0 : 1;
         } catch (UnsupportedAddressTypeException e) {
             throw new SocketException("an IPv4 socket cannot reach an IPv6 address", e);

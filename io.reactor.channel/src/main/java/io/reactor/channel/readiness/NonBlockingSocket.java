@@ -13,7 +13,7 @@ public interface NonBlockingSocket extends PollableSocket {
     int END_OF_INPUT = -1;
 
     /** The most that one call sends of a file, since it may have to wait for the disk. */
-    int MAX_FILE_BYTES_PER_CALL = 1 << 20;
+    int MAX_FILE_BYTES_PER_CALL = 16 << 20;
 
     void listen(SocketAddress local, int backlog) throws IOException;
 

@@ -149,6 +149,7 @@ class DarwinQuirksTest extends Contract {
 
     @Test
     void anIpv6SocketJoinsAnIpv4Group() throws Exception {
+        Platform.requireUnemulatedMulticast();
         Platform.requireIpv6();
         NetworkInterface loopback = NetworkInterface.getByInetAddress(LOOPBACK);
         InetAddress group = InetAddress.ofLiteral("239.255.71.1");

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
@@ -97,6 +98,7 @@ class FairnessTest extends Contract {
     @ParameterizedTest
     @ValueSource(ints = {48 * KIB, MIB})
     void aMappedFileThatShrinksEndsOnlyItsChannel(int bytes, @TempDir Path folder) throws Exception {
+        assumeFalse("aarch64".equals(System.getProperty("os.arch")), "there the JDK's own copy crashes on it");
         Peer other = accept(ECHO).peer();
         Channel channel = accept().channel();
         try (var file = FileChannel.open(Files.write(folder.resolve("file"), new byte[bytes]), READ, WRITE)) {
