@@ -20,7 +20,11 @@ final class Spinner {
 
     /** Returns whether a task arrived. After a batch of several, the next is left to build up: each look slows its producer. */
     boolean awaitTask(Inbox inbox, int lastBatchSize) {
-        if (!HAS_OTHER_PROCESSORS || (chancesToSkip > 0 && chancesToSkip-- > 0)) {
+        if (!HAS_OTHER_PROCESSORS) {
+            return false;
+        }
+        if (chancesToSkip > 0) {
+            chancesToSkip--;
             return false;
         }
         if (lastBatchSize > 1) {
