@@ -11,6 +11,7 @@ import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.EventLoop;
 import io.reactor.channel.EventLoopGroup;
 import io.reactor.channel.ServerBootstrap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -43,6 +44,16 @@ class LoopTest extends Contract {
             assertTrue(timer.getDelay(MILLISECONDS) > 900);
         });
         assertTrue(done(waitedNanos) >= MILLISECONDS.toNanos(1000));
+    }
+
+    @Test
+    void loopsTakeTheGivenName() throws Exception {
+        var names = new ArrayList<String>();
+        for (EventLoop loop :
+                group(settings -> settings.threads(2).threadName("edge")).executors()) {
+            names.add(done(loop.submit(() -> Thread.currentThread().getName())));
+        }
+        assertEquals(List.of("edge-1", "edge-2"), names);
     }
 
     @Test
