@@ -9,6 +9,7 @@
   <description>An event-driven networking SDK for Java 25</description>
 
   <modules>
+    <module>io.reactor.bom</module>
     <module>io.reactor.base</module>
     <module>io.reactor.buffer</module>
     <module>io.reactor.channel</module>
@@ -156,6 +157,51 @@
       <properties>
         <output.folder>target/quick</output.folder>
       </properties>
+    </profile>
+    <!-- What ./install adds to each JAR. -->
+    <profile>
+      <id>sources-and-javadoc</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- A sentence that says it all needs no tag for each parameter. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <notimestamp>true</notimestamp>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+              <additionalOptions>
+                <option>--no-fonts</option>
+              </additionalOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>checked</id>
