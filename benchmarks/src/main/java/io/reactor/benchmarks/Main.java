@@ -3,13 +3,13 @@ package io.reactor.benchmarks;
 import io.reactor.benchmarks.harness.Machine;
 import io.reactor.benchmarks.harness.Row;
 import io.reactor.benchmarks.harness.Settings;
-import io.reactor.benchmarks.harness.Table;
 import io.reactor.benchmarks.micro.MicroComparison;
 import io.reactor.benchmarks.micro.MicroRow;
 import io.reactor.benchmarks.network.MemoryComparison;
 import io.reactor.benchmarks.network.MemoryRow;
 import io.reactor.benchmarks.network.NetworkComparison;
 import io.reactor.benchmarks.network.NetworkRow;
+import io.reactor.benchmarks.report.Table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,12 +94,20 @@ final class Main implements Callable<Integer> {
         Stream.concat(network.tables().stream(), Stream.of(memory.table(), micro.table()))
                 .filter(Table::hasRows)
                 .forEach(table -> System.out.print("\n" + table));
+        for (var row : io.reactor.benchmarks.rows.SampledRows.all()) {
+            if (names.isEmpty() || names.stream().anyMatch(row.name()::contains)) {
+                System.out.print(io.reactor.benchmarks.report.ResultTable.of(
+                        List.of(row), java.util.Map.of(row.name(), row.measure(settings))));
+            }
+        }
         return anyFailed ? 1 : 0;
     }
 
     private List<Row> chosenRows() {
         for (String name : names) {
-            if (ROWS.stream().noneMatch(row -> row.name().contains(name))) {
+            if (ROWS.stream().noneMatch(row -> row.name().contains(name))
+                    && io.reactor.benchmarks.rows.SampledRows.all().stream()
+                            .noneMatch(row -> row.name().contains(name))) {
                 throw new IllegalArgumentException("No row has '" + name + "' in its name. See ./bench --list.");
             }
         }

@@ -3,6 +3,7 @@ package io.reactor.benchmarks.harness;
 import io.reactor.benchmarks.netty.NettyAllocator;
 import io.reactor.benchmarks.netty.NettyTransport;
 import io.reactor.benchmarks.netty.NettyTuning;
+import io.reactor.benchmarks.report.Table;
 import io.reactor.channel.Transport;
 import java.time.Duration;
 import java.util.ArrayList;

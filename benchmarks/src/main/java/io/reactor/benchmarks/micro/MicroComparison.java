@@ -1,8 +1,8 @@
 package io.reactor.benchmarks.micro;
 
-import io.reactor.benchmarks.harness.Samples;
 import io.reactor.benchmarks.harness.Settings;
-import io.reactor.benchmarks.harness.Table;
+import io.reactor.benchmarks.report.Samples;
+import io.reactor.benchmarks.report.Table;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;

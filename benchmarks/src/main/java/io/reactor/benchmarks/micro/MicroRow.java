@@ -2,8 +2,8 @@ package io.reactor.benchmarks.micro;
 
 import io.reactor.benchmarks.harness.Row;
 import io.reactor.benchmarks.harness.Settings;
-import io.reactor.benchmarks.harness.Table;
 import io.reactor.benchmarks.netty.NettyTransport;
+import io.reactor.benchmarks.report.Table;
 import java.util.List;
 
 /**

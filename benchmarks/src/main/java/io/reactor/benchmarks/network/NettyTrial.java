@@ -1,10 +1,10 @@
 package io.reactor.benchmarks.network;
 
 import io.reactor.benchmarks.harness.Settings;
-import io.reactor.benchmarks.harness.Table;
 import io.reactor.benchmarks.netty.NettyAllocator;
 import io.reactor.benchmarks.netty.NettyPipeline;
 import io.reactor.benchmarks.netty.NettyTransport;
+import io.reactor.benchmarks.report.Table;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package io.reactor.benchmarks.network;
 
 import io.reactor.benchmarks.harness.Cores;
-import io.reactor.benchmarks.harness.Samples;
 import io.reactor.benchmarks.harness.Settings;
-import io.reactor.benchmarks.harness.Table;
+import io.reactor.benchmarks.report.Samples;
+import io.reactor.benchmarks.report.Table;
 import io.reactor.channel.Transport;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -13,9 +13,9 @@ import static io.reactor.benchmarks.netty.NettyPipeline.UDP_HAND_SEGMENTED;
 import static io.reactor.benchmarks.network.OurServer.example;
 
 import io.reactor.benchmarks.harness.Row;
-import io.reactor.benchmarks.harness.Table;
 import io.reactor.benchmarks.netty.NettyDatagrams;
 import io.reactor.benchmarks.netty.NettyPipeline;
+import io.reactor.benchmarks.report.Table;
 import java.util.List;
 import java.util.stream.Stream;
 

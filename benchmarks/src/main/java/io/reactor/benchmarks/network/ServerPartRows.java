@@ -1,7 +1,7 @@
 package io.reactor.benchmarks.network;
 
-import io.reactor.benchmarks.harness.Table;
 import io.reactor.benchmarks.netty.NettyPipeline;
+import io.reactor.benchmarks.report.Table;
 import java.util.List;
 
 /** The rows for threading models and the ready-made parts of a server. */

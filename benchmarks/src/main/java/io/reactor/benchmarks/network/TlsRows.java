@@ -2,9 +2,9 @@ package io.reactor.benchmarks.network;
 
 import static io.reactor.benchmarks.network.OurServer.example;
 
-import io.reactor.benchmarks.harness.Table;
 import io.reactor.benchmarks.netty.NettyPipeline;
 import io.reactor.benchmarks.netty.NettyTls;
+import io.reactor.benchmarks.report.Table;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,4 +1,4 @@
-package io.reactor.benchmarks.harness;
+package io.reactor.benchmarks.report;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

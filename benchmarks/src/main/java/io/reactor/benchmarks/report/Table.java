@@ -1,4 +1,4 @@
-package io.reactor.benchmarks.harness;
+package io.reactor.benchmarks.report;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,14 @@
+package io.reactor.benchmarks.report;
+
+/**
+ * One library's figures in a row. Those that the row does not measure are NaN.
+ *
+ * @param label how it was set up
+ * @param userNanos user CPU for each message
+ */
+public record Side(
+        String label, Samples samples, double userNanos, double p50Micros, double p99Micros, double p999Micros) {
+    public Side(String label, Samples samples) {
+        this(label, samples, Double.NaN, Double.NaN, Double.NaN, Double.NaN);
+    }
+}

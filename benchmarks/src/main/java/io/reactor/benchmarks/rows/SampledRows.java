@@ -1,0 +1,13 @@
+package io.reactor.benchmarks.rows;
+
+import io.reactor.benchmarks.harness.SampledRow;
+import java.util.List;
+
+/** The rows whose figure is one number for each side, such as a time or a size. */
+public final class SampledRows {
+    private SampledRows() {}
+
+    public static List<SampledRow> all() {
+        return List.of();
+    }
+}
