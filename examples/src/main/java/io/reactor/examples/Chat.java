@@ -49,13 +49,13 @@ final class Chat extends StreamServer {
         }
 
         @Override
-        public void userEvent(ChannelHandlerContext ctx, Object event) {
+        public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
             if (event == ChannelEvent.WRITE_IDLE) {
                 ctx.write(Buffer.wrap(new byte[0]));
             } else if (event == ChannelEvent.DRAIN) {
                 ctx.channel().close();
             } else {
-                ctx.fireUserEvent(event);
+                ctx.fireUserEventTriggered(event);
             }
         }
     }

@@ -63,11 +63,11 @@ final class WebChat extends StreamServer {
         }
 
         @Override
-        public void userEvent(ChannelHandlerContext ctx, Object event) {
+        public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
             if (event instanceof WebSocketOpen) {
                 room.add(ctx.channel());
             }
-            ctx.fireUserEvent(event);
+            ctx.fireUserEventTriggered(event);
         }
 
         @Override

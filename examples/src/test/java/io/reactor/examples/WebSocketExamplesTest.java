@@ -92,7 +92,7 @@ class WebSocketExamplesTest {
             }
 
             @Override
-            public void userEvent(ChannelHandlerContext ctx, Object event) {
+            public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
                 if (event instanceof WebSocketClose) {
                     seen.add(event);
                 }

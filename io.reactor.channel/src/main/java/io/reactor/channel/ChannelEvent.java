@@ -1,6 +1,6 @@
 package io.reactor.channel;
 
-/** What the library itself tells handlers through {@link ChannelHandler#userEvent}. Each may be ignored. */
+/** What the library itself tells handlers through {@link ChannelHandler#userEventTriggered}. Each may be ignored. */
 public enum ChannelEvent {
     /** From {@link Channel#drain}: finish the work that has begun, take on no more, and close. */
     DRAIN,

@@ -131,8 +131,8 @@ public abstract class ChannelHandler {
     }
 
     /** An event fired by the application or another handler. */
-    public void userEvent(ChannelHandlerContext ctx, Object event) throws Exception {
-        ctx.fireUserEvent(event);
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) throws Exception {
+        ctx.fireUserEventTriggered(event);
     }
 
     /** Something failed. If this reaches the tail it is logged, and a connection closes; a listener stays open. */

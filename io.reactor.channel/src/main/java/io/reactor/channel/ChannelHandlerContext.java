@@ -50,8 +50,8 @@ public interface ChannelHandlerContext extends ChannelOperations {
     /** Passes on {@link ChannelHandler#channelWritabilityChanged}. */
     void fireChannelWritabilityChanged();
 
-    /** Passes on {@link ChannelHandler#userEvent}. */
-    void fireUserEvent(Object event);
+    /** Passes on {@link ChannelHandler#userEventTriggered}. */
+    void fireUserEventTriggered(Object event);
 
     /** Passes on {@link ChannelHandler#exceptionCaught}. */
     void fireExceptionCaught(Throwable cause);

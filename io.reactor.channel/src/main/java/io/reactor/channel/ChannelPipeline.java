@@ -58,7 +58,7 @@ public interface ChannelPipeline {
     void fireChannelRead(Object message);
 
     /** Hands an event to the first handler. */
-    void fireUserEvent(Object event);
+    void fireUserEventTriggered(Object event);
 
     /** Hands an error to the first handler. */
     void fireExceptionCaught(Throwable cause);

@@ -63,9 +63,9 @@ public final class LoggingHandler extends ChannelHandler {
     }
 
     @Override
-    public void userEvent(ChannelHandlerContext ctx, Object event) {
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         log(ctx, "EVENT", event);
-        ctx.fireUserEvent(event);
+        ctx.fireUserEventTriggered(event);
     }
 
     @Override

@@ -57,14 +57,14 @@ class EventOrderTest extends PipelineFixture {
         for (String name : List.of("a", "b")) {
             pipeline.addLast(name, new ChannelHandler() {
                 @Override
-                public void userEvent(ChannelHandlerContext ctx, Object event) {
+                public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
                     log.add(ctx.name());
-                    ctx.fireUserEvent(event);
+                    ctx.fireUserEventTriggered(event);
                 }
             });
         }
         Buffer event = bytes(1);
-        onAnotherThread(() -> pipeline.fireUserEvent(event));
+        onAnotherThread(() -> pipeline.fireUserEventTriggered(event));
         assertLog("a", "b");
         assertTrue(event.isReleased());
     }

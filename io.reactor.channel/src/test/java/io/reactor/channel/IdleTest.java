@@ -28,7 +28,7 @@ class IdleTest extends PipelineFixture {
     void logEvents() {
         pipeline.addLast(errorTaker(), new ChannelHandler() {
             @Override
-            public void userEvent(ChannelHandlerContext ctx, Object event) {
+            public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
                 log.add(event.toString());
             }
 

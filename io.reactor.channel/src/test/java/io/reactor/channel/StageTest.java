@@ -31,7 +31,7 @@ class StageTest extends PipelineFixture {
     void eventsKeepTheirOrderThroughStagesInARow() {
         pipeline.addLast(staged(new Stamp("a")), new Stamp("b"), staged(new Stamp("c")), staged(new Reader()));
         embedded.writeInbound("1", "2");
-        pipeline.fireUserEvent("event");
+        pipeline.fireUserEventTriggered("event");
         embedded.writeInbound("3");
         embedded.endInput();
         assertLog();
@@ -250,8 +250,8 @@ class StageTest extends PipelineFixture {
         pipeline.addLast(staged(new Reader()));
         embedded.runPendingTasks();
         for (int i = 0; i < 100; i++) {
-            pipeline.fireUserEvent(ChannelEvent.READ_IDLE);
-            pipeline.fireUserEvent(ChannelEvent.WRITE_IDLE);
+            pipeline.fireUserEventTriggered(ChannelEvent.READ_IDLE);
+            pipeline.fireUserEventTriggered(ChannelEvent.WRITE_IDLE);
         }
         settle();
         assertLog("READ_IDLE", "WRITE_IDLE");
@@ -345,7 +345,7 @@ class StageTest extends PipelineFixture {
         }
 
         @Override
-        public void userEvent(ChannelHandlerContext ctx, Object event) {
+        public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
             log.add(event.toString());
         }
 

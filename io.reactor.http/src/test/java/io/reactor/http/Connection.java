@@ -137,7 +137,7 @@ final class Connection implements AutoCloseable {
     }
 
     void drain() {
-        channel.pipeline().fireUserEvent(ChannelEvent.DRAIN);
+        channel.pipeline().fireUserEventTriggered(ChannelEvent.DRAIN);
         embedded.runPendingTasks();
     }
 

@@ -139,7 +139,7 @@ class MultiplexedTest extends Network {
         ChannelHandlerContext server = unanswered.get();
         server.pipeline().addLast(new ChannelHandler() {
             @Override
-            public void userEvent(ChannelHandlerContext ctx, Object event) {
+            public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
                 server.write(HttpResponse.text(200, "last"));
             }
         });

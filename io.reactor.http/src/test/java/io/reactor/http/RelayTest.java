@@ -350,7 +350,7 @@ class RelayTest extends RawNetwork {
         var told = new CountDownLatch(1);
         front.pipeline().addLast(new ChannelHandler() {
             @Override
-            public void userEvent(ChannelHandlerContext ctx, Object event) {
+            public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
                 told.countDown();
             }
         });

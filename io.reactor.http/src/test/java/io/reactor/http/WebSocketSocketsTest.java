@@ -150,7 +150,7 @@ class WebSocketSocketsTest extends Network {
     void whatAnotherThreadWroteBeforeADrainGoesBeforeTheCloseFrame() throws Exception {
         serve(pipeline -> pipeline.addLast(WebSocketServerCodec.create(), ChannelHandler.onRead((ctx, _) -> {
             Thread.ofPlatform().start(() -> ctx.write("bye")).join();
-            pipeline.fireUserEvent(ChannelEvent.DRAIN);
+            pipeline.fireUserEventTriggered(ChannelEvent.DRAIN);
         })));
         String answer = exchange(WebSocketWire.request("") + WebSocketWire.masked(WebSocketWire.TEXT, "a"));
         assertEquals(

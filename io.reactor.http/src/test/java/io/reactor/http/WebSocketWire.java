@@ -66,7 +66,7 @@ final class WebSocketWire {
     static ChannelHandler onEvent(Consumer<Object> consumer) {
         return new ChannelHandler() {
             @Override
-            public void userEvent(ChannelHandlerContext ctx, Object event) {
+            public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
                 if (!(event instanceof ChannelEvent)) {
                     consumer.accept(event);
                 }

@@ -132,8 +132,8 @@ final class DefaultPipeline implements ChannelPipeline {
     }
 
     @Override
-    public void fireUserEvent(Object event) {
-        head.fireUserEvent(event);
+    public void fireUserEventTriggered(Object event) {
+        head.fireUserEventTriggered(event);
     }
 
     @Override

@@ -67,7 +67,7 @@ final class Drain extends Timer {
                 next = Step.CLOSE;
                 channel.loop.timers().add(this, deadlineNanos);
                 if (channel.isOpen()) {
-                    channel.pipeline.fireUserEvent(ChannelEvent.DRAIN);
+                    channel.pipeline.fireUserEventTriggered(ChannelEvent.DRAIN);
                 }
             }
             case CLOSE -> {

@@ -149,9 +149,9 @@ final class HandlerContext implements CodecContext {
     }
 
     @Override
-    public void fireUserEvent(Object event) {
+    public void fireUserEventTriggered(Object event) {
         Ownership.handOn(event);
-        fire(OTHER, event, (target, ctx) -> target.userEvent(ctx, event));
+        fire(OTHER, event, (target, ctx) -> target.userEventTriggered(ctx, event));
     }
 
     @Override

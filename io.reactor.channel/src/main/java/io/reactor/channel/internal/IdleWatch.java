@@ -72,7 +72,7 @@ final class IdleWatch extends Timer {
 
     private void fireIf(boolean applies, ChannelEvent event) {
         if (applies) {
-            channel.pipeline.fireUserEvent(event);
+            channel.pipeline.fireUserEventTriggered(event);
         }
     }
 

@@ -114,11 +114,11 @@ public final class Mailbox extends ChannelHandler {
     }
 
     @Override
-    public void userEvent(ChannelHandlerContext ctx, Object event) {
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         if (event == ChannelEvent.DRAIN) {
             draining = true;
         }
-        ctx.fireUserEvent(event);
+        ctx.fireUserEventTriggered(event);
     }
 
     @Override

@@ -159,11 +159,11 @@ public final class Stage extends ChannelHandler {
     }
 
     @Override
-    public void userEvent(ChannelHandlerContext ctx, Object event) {
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         // A stage that is stuck must not collect one idle event after another.
         boolean idle = isIdleEvent(event);
         if (!idle || gatheredIdleEvents.add((ChannelEvent) event)) {
-            gatherNotice(idle, (target, staged) -> target.userEvent(staged, event));
+            gatherNotice(idle, (target, staged) -> target.userEventTriggered(staged, event));
         }
     }
 

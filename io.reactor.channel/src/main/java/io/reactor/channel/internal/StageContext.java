@@ -86,9 +86,9 @@ final class StageContext implements CodecContext {
     }
 
     @Override
-    public void fireUserEvent(Object event) {
+    public void fireUserEventTriggered(Object event) {
         if (Stage.isIdleEvent(event)) {
-            place.fireUserEvent(event);
+            place.fireUserEventTriggered(event);
         } else {
             Ownership.handOn(event);
             worker.producedBytes += MessageSize.charged(event);

@@ -77,7 +77,7 @@ final class StageOutlet {
         } else if (input == Stage.END) {
             place.fireChannelInputEnded();
         } else if (input instanceof UserEvent wrapped) {
-            place.fireUserEvent(wrapped.event);
+            place.fireUserEventTriggered(wrapped.event);
         } else {
             place.passRead(input);
         }

@@ -17,7 +17,7 @@ final class TailHandler extends ChannelHandler {
     }
 
     @Override
-    public void userEvent(ChannelHandlerContext ctx, Object event) {
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         Ownership.discard(event);
     }
 

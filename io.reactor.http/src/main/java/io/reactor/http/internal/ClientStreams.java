@@ -72,14 +72,14 @@ public final class ClientStreams extends ChannelHandler {
     }
 
     @Override
-    public void userEvent(ChannelHandlerContext ctx, Object event) {
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         if (event == ChannelEvent.DRAIN) {
             refuseAll();
             if (source == null) {
                 ctx.close();
             }
         }
-        ctx.fireUserEvent(event);
+        ctx.fireUserEventTriggered(event);
     }
 
     @Override

@@ -126,11 +126,11 @@ abstract class Http1Codec extends ExchangeHandler {
     }
 
     @Override
-    public final void userEvent(ChannelHandlerContext ctx, Object event) {
+    public final void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         if (event == ChannelEvent.DRAIN && !switched) {
             drain();
         }
-        ctx.fireUserEvent(event);
+        ctx.fireUserEventTriggered(event);
     }
 
     @Override

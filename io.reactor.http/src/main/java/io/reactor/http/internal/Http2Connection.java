@@ -186,13 +186,13 @@ abstract sealed class Http2Connection extends Decoder permits Http2Server, Http2
     }
 
     @Override
-    public final void userEvent(ChannelHandlerContext ctx, Object event) {
+    public final void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         if (event == ChannelEvent.DRAIN && !over) {
             ((CodecContext) ctx).announceClose();
             drain();
-            allStreams().forEach(stream -> stream.channel.pipeline().fireUserEvent(event));
+            allStreams().forEach(stream -> stream.channel.pipeline().fireUserEventTriggered(event));
         }
-        ctx.fireUserEvent(event);
+        ctx.fireUserEventTriggered(event);
     }
 
     @Override

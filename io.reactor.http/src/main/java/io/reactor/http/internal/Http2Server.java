@@ -133,7 +133,7 @@ final class Http2Server extends Http2Connection {
         Http2Stream stream = open(id);
         stream.receiveHead(request, length, false, endsStream);
         if (drainTimer != null && stream.channel.isOpen()) {
-            stream.channel.pipeline().fireUserEvent(ChannelEvent.DRAIN);
+            stream.channel.pipeline().fireUserEventTriggered(ChannelEvent.DRAIN);
         }
     }
 

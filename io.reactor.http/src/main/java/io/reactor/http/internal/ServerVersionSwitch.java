@@ -65,7 +65,7 @@ public final class ServerVersionSwitch extends Decoder {
     }
 
     @Override
-    public void userEvent(ChannelHandlerContext ctx, Object event) {
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         if (event == ChannelEvent.DRAIN && hasUnreadInput()) {
             drains = true;
             return;
@@ -73,7 +73,7 @@ public final class ServerVersionSwitch extends Decoder {
         if (event == ChannelEvent.DRAIN) {
             ctx.close();
         }
-        ctx.fireUserEvent(event);
+        ctx.fireUserEventTriggered(event);
     }
 
     @Override
@@ -100,7 +100,7 @@ public final class ServerVersionSwitch extends Decoder {
     protected void releaseState() {
         Objects.requireNonNull(deadline).cancel();
         if (drains && ctx != null) {
-            ctx.fireUserEvent(ChannelEvent.DRAIN);
+            ctx.fireUserEventTriggered(ChannelEvent.DRAIN);
         }
     }
 

@@ -62,9 +62,9 @@ abstract class Handshake extends ChannelHandler {
     }
 
     @Override
-    public final void userEvent(ChannelHandlerContext ctx, Object event) {
+    public final void userEventTriggered(ChannelHandlerContext ctx, Object event) {
         draining |= event == ChannelEvent.DRAIN;
-        ctx.fireUserEvent(event);
+        ctx.fireUserEventTriggered(event);
     }
 
     /** Called with the session in place, while this handler still sees what is written. */
@@ -74,7 +74,7 @@ abstract class Handshake extends ChannelHandler {
         addBefore(ctx, "frames", session);
         beforeOpen(ctx);
         ctx.pipeline().remove(this);
-        ctx.fireUserEvent(event);
+        ctx.fireUserEventTriggered(event);
         if (draining) {
             session.drain();
         }

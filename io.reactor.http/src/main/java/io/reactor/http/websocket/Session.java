@@ -139,7 +139,7 @@ final class Session extends ChannelHandler {
     }
 
     void pongArrived(byte[] payload) {
-        ctx.fireUserEvent(new WebSocketPong(ByteBuffer.wrap(payload)));
+        ctx.fireUserEventTriggered(new WebSocketPong(ByteBuffer.wrap(payload)));
     }
 
     @Override
@@ -219,8 +219,8 @@ final class Session extends ChannelHandler {
     // Closing
 
     @Override
-    public void userEvent(ChannelHandlerContext ctx, Object event) {
-        ctx.fireUserEvent(event);
+    public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
+        ctx.fireUserEventTriggered(event);
         if (event == ChannelEvent.DRAIN) {
             drain();
         }
@@ -356,7 +356,7 @@ final class Session extends ChannelHandler {
         if (outcome == null) {
             outcome = close;
             assembler.close();
-            ctx.fireUserEvent(close);
+            ctx.fireUserEventTriggered(close);
         }
     }
 }

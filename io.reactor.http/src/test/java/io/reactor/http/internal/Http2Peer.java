@@ -276,7 +276,7 @@ final class Http2Peer implements AutoCloseable {
         }
 
         @Override
-        public void userEvent(ChannelHandlerContext ctx, Object event) {
+        public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
             events.add(event.toString());
         }
 

@@ -31,7 +31,7 @@ class ListenerLimitsTest extends Contract {
     private static final Duration NEVER = Duration.ofHours(1);
     private static final ChannelHandler CLOSE_ON_DRAIN = new ChannelHandler() {
         @Override
-        public void userEvent(ChannelHandlerContext ctx, Object event) {
+        public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
             if (event == ChannelEvent.DRAIN) {
                 ctx.close();
             }
@@ -186,7 +186,7 @@ class ListenerLimitsTest extends Contract {
         }
 
         @Override
-        public void userEvent(ChannelHandlerContext ctx, Object event) {
+        public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
             if (event == ChannelEvent.DRAIN && !busy) {
                 ctx.close();
             }

@@ -183,7 +183,7 @@ class ObservingTest extends Contract {
         Connection connection = accept(new LoggingHandler("wire"), ECHO);
         connection.peer().expectEcho();
         connection.channel().write(zeros(2000));
-        connection.channel().pipeline().fireUserEvent("line\r\nbreak");
+        connection.channel().pipeline().fireUserEventTriggered("line\r\nbreak");
         connection.peer().expect(new byte[2000]);
         letLoopTurn();
         connection.peer().endOutput();

@@ -21,7 +21,7 @@ class WriteIdleTest extends Contract {
         Duration period = Duration.ofMillis(150);
         Connection connection = accept(new ChannelHandler() {
             @Override
-            public void userEvent(ChannelHandlerContext ctx, Object event) {
+            public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
                 idleAt.complete(System.nanoTime());
             }
         });
