@@ -38,7 +38,7 @@ final class ReverseProxy extends WebServer {
             ChannelPool pool = pools.computeIfAbsent(pipeline.channel().eventLoop(), loop -> {
                 var bootstrap = new Bootstrap(loop).pipeline(p -> p.addLast(clientCodec.build()));
                 return ChannelPool.builder(bootstrap, origin.host(), origin.port())
-                        .maxChannels(4096)
+                        .maxConnections(4096)
                         .build();
             });
             pipeline.addLast(HttpRelay.serverCodec().build(exchange -> exchange.addLast(HttpRelay.to(pool))));

@@ -94,7 +94,7 @@ public interface ChannelPool extends AutoCloseable {
         private final EventLoopGroup loops;
         private final Bootstrap bootstrap;
         private final SocketAddress remote;
-        private int maxChannels = 64;
+        private int maxConnections = 64;
         private int maxWaiters = 1024;
         private Duration acquireTimeout = Duration.ofSeconds(30);
         private Duration maxIdleTime = Duration.ofSeconds(60);
@@ -111,8 +111,8 @@ public interface ChannelPool extends AutoCloseable {
         }
 
         /** Caps the connections, besides those that are closing. The default is 64. */
-        public Builder maxChannels(int count) {
-            maxChannels = atLeast(1, count, "maxChannels");
+        public Builder maxConnections(int count) {
+            maxConnections = atLeast(1, count, "maxConnections");
             return this;
         }
 
@@ -175,7 +175,7 @@ public interface ChannelPool extends AutoCloseable {
                     loops,
                     bootstrap,
                     remote,
-                    maxChannels,
+                    maxConnections,
                     maxWaiters,
                     Nanos.of(acquireTimeout),
                     Nanos.of(maxIdleTime),

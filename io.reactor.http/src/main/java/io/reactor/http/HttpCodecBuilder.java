@@ -17,7 +17,7 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
 
     private int maxLineBytes = Limits.DEFAULT.maxLineBytes();
     private int maxHeadBytes = Limits.DEFAULT.maxHeadBytes();
-    private int maxFields = Limits.DEFAULT.maxFields();
+    private int maxHeaders = Limits.DEFAULT.maxHeaders();
     private int maxBodyBytes = Limits.DEFAULT.maxBodyBytes();
     private Duration headTimeout;
     private Duration idleTimeout = Limits.DEFAULT.idleTimeout();
@@ -42,8 +42,8 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
     }
 
     /** Limits the number of headers, and likewise of trailers. The default is 128. */
-    public final B maxFields(int count) {
-        maxFields = checkRange("maxFields", count, 1, MAX_HEAD_BYTES);
+    public final B maxHeaders(int count) {
+        maxHeaders = checkRange("maxHeaders", count, 1, MAX_HEAD_BYTES);
         return self();
     }
 
@@ -92,7 +92,7 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
     abstract B self();
 
     final Limits limits() {
-        return new Limits(maxLineBytes, maxHeadBytes, maxFields, maxBodyBytes, headTimeout, idleTimeout);
+        return new Limits(maxLineBytes, maxHeadBytes, maxHeaders, maxBodyBytes, headTimeout, idleTimeout);
     }
 
     final Http2Limits http2Limits(int maxResetsPerSecond) {

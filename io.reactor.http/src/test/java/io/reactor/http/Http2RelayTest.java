@@ -25,7 +25,7 @@ class Http2RelayTest extends RawNetwork {
         var origins = new Bootstrap(loops)
                 .pipeline(pipeline -> pipeline.addLast(HttpRelay.clientCodec().build()));
         ChannelPool pool =
-                ChannelPool.builder(origins, listenerAddress).maxChannels(1).build();
+                ChannelPool.builder(origins, listenerAddress).maxConnections(1).build();
         serve(pipeline ->
                 pipeline.addLast(HttpRelay.serverCodec().build(exchange -> exchange.addLast(HttpRelay.to(pool)))));
         client = client("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");

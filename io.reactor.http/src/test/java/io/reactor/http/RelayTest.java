@@ -231,7 +231,7 @@ class RelayTest extends RawNetwork {
     @Test
     void aClientThatLeavesWhileItWaitsForAConnectionGivesUpItsPlace() throws Exception {
         pool = ChannelPool.builder(origins, listenerAddress)
-                .maxChannels(1)
+                .maxConnections(1)
                 .maxWaiters(1)
                 .build();
         RawPeer first = client(GET);
@@ -277,7 +277,7 @@ class RelayTest extends RawNetwork {
 
     @Test
     void anUpgradedConnectionLeavesItsPlaceInThePool() throws Exception {
-        pool = ChannelPool.builder(origins, listenerAddress).maxChannels(1).build();
+        pool = ChannelPool.builder(origins, listenerAddress).maxConnections(1).build();
         String request = "GET / HTTP/1.1\r\nHost: h\r\n" + UPGRADE;
         String response = "HTTP/1.1 101 Switching Protocols\r\n" + UPGRADE;
         RawPeer upgraded = client(request);

@@ -31,7 +31,7 @@ class RelayToNginxTest extends Network {
                 """);
         var origins = new Bootstrap(loops)
                 .pipeline(pipeline -> pipeline.addLast(HttpRelay.clientCodec().build()));
-        pool = ChannelPool.builder(origins, nginx.address).maxChannels(4).build();
+        pool = ChannelPool.builder(origins, nginx.address).maxConnections(4).build();
         serve(pipeline -> pipeline.addLast(HttpRelay.serverCodec().build(), HttpRelay.to(pool)));
     }
 

@@ -168,7 +168,7 @@ class RtspTest {
     private static Connection open() {
         return new Connection(RtspCodec.builder()
                 .maxHeadBytes(200)
-                .maxFields(4)
+                .maxHeaders(4)
                 .maxBodyBytes(10)
                 .build());
     }

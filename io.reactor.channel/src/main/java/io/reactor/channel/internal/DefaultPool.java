@@ -69,7 +69,7 @@ public final class DefaultPool implements ChannelPool {
         EventLoop own = SerialExecutor.current() instanceof EventLoop loop && idle.containsKey(loop) ? loop : null;
         var waiter = new Waiter(queue, own);
         update(() -> {
-            int unclaimed = settings.maxChannels() - leased;
+            int unclaimed = settings.maxConnections() - leased;
             if (closed || waiterCount() - unclaimed >= settings.maxWaiters()) {
                 refuse(waiter, closed ? "is closed" : "has " + settings.maxWaiters() + " waiters already");
             } else {
@@ -160,7 +160,7 @@ public final class DefaultPool implements ChannelPool {
     }
 
     private boolean hasRoom() {
-        return size() < settings.maxChannels();
+        return size() < settings.maxConnections();
     }
 
     private int waiterCount() {

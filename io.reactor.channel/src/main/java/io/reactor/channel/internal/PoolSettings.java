@@ -14,7 +14,7 @@ public record PoolSettings(
         EventLoopGroup loops,
         Bootstrap bootstrap,
         SocketAddress remote,
-        int maxChannels,
+        int maxConnections,
         int maxWaiters,
         long acquireTimeoutNanos,
         long maxIdleNanos,

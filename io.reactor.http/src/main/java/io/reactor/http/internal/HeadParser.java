@@ -162,8 +162,8 @@ public final class HeadParser {
                 if (!endsLine(bytes, end)) {
                     return false;
                 }
-                if (head.size() == limits.maxFields()) {
-                    throw new HttpException(431, "The head has more than " + limits.maxFields() + " fields");
+                if (head.size() == limits.maxHeaders()) {
+                    throw new HttpException(431, "The head has more than " + limits.maxHeaders() + " fields");
                 }
                 head.indexLine(line, colon - line, bytes[colon + 1] == ' ' ? colon + 2 : colon + 1, end);
             } else if (colon == filled || bytes[line] == '\r') {

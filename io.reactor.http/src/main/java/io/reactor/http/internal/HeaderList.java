@@ -147,8 +147,8 @@ final class HeaderList implements HpackDecoder.Sink {
         if (size > limits.maxHeadBytes()) {
             throw new HttpException(431, "The head is longer than " + limits.maxHeadBytes() + " bytes");
         }
-        if (regular.size() > limits.maxFields()) {
-            throw new HttpException(431, "The head has more than " + limits.maxFields() + " fields");
+        if (regular.size() > limits.maxHeaders()) {
+            throw new HttpException(431, "The head has more than " + limits.maxHeaders() + " fields");
         }
         if (fault != null) {
             throw malformed(fault);

@@ -6,7 +6,7 @@ import java.time.Duration;
 public record Limits(
         int maxLineBytes,
         int maxHeadBytes,
-        int maxFields,
+        int maxHeaders,
         int maxBodyBytes,
         Duration headTimeout,
         Duration idleTimeout) {

@@ -35,7 +35,7 @@ public final class RtspCodec {
         private static final int MAX_HEAD_BYTES = 4 << 20;
 
         private int maxHeadBytes = Limits.DEFAULT.maxHeadBytes();
-        private int maxFields = Limits.DEFAULT.maxFields();
+        private int maxHeaders = Limits.DEFAULT.maxHeaders();
         private int maxBodyBytes = 1 << 20;
         private Duration messageTimeout = Limits.DEFAULT.headTimeout();
 
@@ -48,8 +48,8 @@ public final class RtspCodec {
         }
 
         /** Limits the number of headers. The default is 128. */
-        public Builder maxFields(int count) {
-            maxFields = within(1, MAX_HEAD_BYTES, count, "maxFields");
+        public Builder maxHeaders(int count) {
+            maxHeaders = within(1, MAX_HEAD_BYTES, count, "maxHeaders");
             return this;
         }
 
@@ -71,7 +71,7 @@ public final class RtspCodec {
         /** Returns a codec for one channel. */
         public ChannelHandler build() {
             return new RtspHandler(
-                    new Limits(maxHeadBytes, maxHeadBytes, maxFields, maxBodyBytes, messageTimeout, messageTimeout));
+                    new Limits(maxHeadBytes, maxHeadBytes, maxHeaders, maxBodyBytes, messageTimeout, messageTimeout));
         }
 
         private static int within(int min, int max, int value, String name) {

@@ -46,9 +46,9 @@ final class FrameWriter {
             checkOrder(message);
             int flags = (message.isLast() ? FINAL : 0) | (inMessage ? CONTINUATION : message.isText() ? TEXT : BINARY);
             if (deflater == null) {
-                writeFrame((CodecContext) ctx, flags, message.payload(), promise);
+                writeFrame((CodecContext) ctx, flags, message.content(), promise);
             } else {
-                try (Buffer deflated = deflater.deflate(message.payload(), message.isLast(), ctx.allocator())) {
+                try (Buffer deflated = deflater.deflate(message.content(), message.isLast(), ctx.allocator())) {
                     writeFrame((CodecContext) ctx, inMessage ? flags : flags | COMPRESSED, deflated, promise);
                 }
             }

@@ -190,8 +190,8 @@ final class Session extends ChannelHandler {
         switch (message) {
             case Buffer bytes -> writer.write(ctx, WebSocketMessage.binary(bytes), promise);
             case CharSequence text -> writer.write(ctx, WebSocketMessage.text(text), promise);
-            case WebSocketPing ping -> writeControl(Frames.PING, ping.payload(), promise);
-            case WebSocketPong pong -> writeControl(Frames.PONG, pong.payload(), promise);
+            case WebSocketPing ping -> writeControl(Frames.PING, ping.content(), promise);
+            case WebSocketPong pong -> writeControl(Frames.PONG, pong.content(), promise);
             case WebSocketClose close when close.code() != WebSocketClose.ABNORMAL -> sendClose(close, promise);
             default -> {
                 Ownership.discard(message);

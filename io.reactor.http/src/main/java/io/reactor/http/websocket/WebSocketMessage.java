@@ -7,19 +7,19 @@ import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
 
 /**
- * A text or binary message, or a fragment of one, for reading and for writing. It owns its payload, and belongs to one
+ * A text or binary message, or a fragment of one, for reading and for writing. It owns its content, and belongs to one
  * thread at a time.
  */
 public final class WebSocketMessage extends ReferenceCounted {
-    private final Buffer payload;
-    private final int payloadMark;
+    private final Buffer content;
+    private final int contentMark;
     private final boolean text;
     private boolean first = true;
     private boolean last = true;
 
-    WebSocketMessage(Buffer payload, boolean text) {
-        this.payload = payload;
-        this.payloadMark = Ownership.mark(payload);
+    WebSocketMessage(Buffer content, boolean text) {
+        this.content = content;
+        this.contentMark = Ownership.mark(content);
         this.text = text;
     }
 
@@ -34,13 +34,13 @@ public final class WebSocketMessage extends ReferenceCounted {
     }
 
     /** Returns a binary message that takes the buffer. */
-    public static WebSocketMessage binary(Buffer payload) {
-        return new WebSocketMessage(payload.keep(), false);
+    public static WebSocketMessage binary(Buffer content) {
+        return new WebSocketMessage(content.keep(), false);
     }
 
     /** Returns a binary message on the array, which must not change until the message has been sent. */
-    public static WebSocketMessage binary(byte[] payload) {
-        return binary(Buffer.wrap(payload));
+    public static WebSocketMessage binary(byte[] content) {
+        return binary(Buffer.wrap(content));
     }
 
     /**
@@ -69,19 +69,19 @@ public final class WebSocketMessage extends ReferenceCounted {
     }
 
     /** Returns the bytes. They are released with this message, unless they have been handed on or kept. */
-    public Buffer payload() {
+    public Buffer content() {
         checkLive();
-        return payload;
+        return content;
     }
 
-    /** Decodes the payload's readable bytes as UTF-8, anew at each call. */
+    /** Decodes the content's readable bytes as UTF-8, anew at each call. */
     public String text() {
-        return payload().toString(UTF_8);
+        return content().toString(UTF_8);
     }
 
     @Override
     public WebSocketMessage share() {
-        return new WebSocketMessage(payload().share(), text).fragment(first, last);
+        return new WebSocketMessage(content().share(), text).fragment(first, last);
     }
 
     @Override
@@ -92,7 +92,7 @@ public final class WebSocketMessage extends ReferenceCounted {
 
     @Override
     public long sizeInBytes() {
-        return payload.isReleased() ? 0 : payload.readableBytes();
+        return content.isReleased() ? 0 : content.readableBytes();
     }
 
     /** Gives the kind and the size, but nothing of what the peer wrote. */
@@ -104,6 +104,6 @@ public final class WebSocketMessage extends ReferenceCounted {
 
     @Override
     protected void deallocate() {
-        Ownership.releaseUnlessHandedOn(payload, payloadMark);
+        Ownership.releaseUnlessHandedOn(content, contentMark);
     }
 }

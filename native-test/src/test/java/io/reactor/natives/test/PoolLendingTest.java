@@ -51,7 +51,7 @@ class PoolLendingTest extends PoolContract {
 
     @Test
     void aDetachedConnectionFreesItsPlaceAndOutlivesThePool() throws Exception {
-        ChannelPool pool = pool(settings -> settings.maxChannels(1));
+        ChannelPool pool = pool(settings -> settings.maxConnections(1));
         Lease lease = done(pool.acquire());
         Future<Lease> waiting = pool.acquire();
         Channel detached = lease.detach();
@@ -66,7 +66,7 @@ class PoolLendingTest extends PoolContract {
 
     @Test
     void aNewConnectionIsMadeOnRequestAndTakesAnIdleOnesPlaceIfItMust() throws Exception {
-        ChannelPool pool = pool(settings -> settings.maxChannels(2));
+        ChannelPool pool = pool(settings -> settings.maxConnections(2));
         Channel first = borrowOnce(pool);
         Lease second = done(pool.acquireNew());
         assertNotSame(first, second.channel());
@@ -88,7 +88,7 @@ class PoolLendingTest extends PoolContract {
 
     @Test
     void aWaitForANewConnectionEndsByCancellingByAFailedConnectOrWithThePool() throws Exception {
-        ChannelPool full = pool(settings -> settings.maxChannels(1).maxWaiters(1));
+        ChannelPool full = pool(settings -> settings.maxConnections(1).maxWaiters(1));
         done(full.acquire());
         assertTrue(full.acquireNew().cancel(false));
         Future<Lease> waiting = full.acquireNew();
@@ -105,7 +105,7 @@ class PoolLendingTest extends PoolContract {
 
     @Test
     void anInterruptedBorrowerLeavesItsPlaceToOthers() throws Exception {
-        ChannelPool pool = pool(settings -> settings.maxChannels(1));
+        ChannelPool pool = pool(settings -> settings.maxConnections(1));
         Lease lease = done(pool.acquire());
         Thread.currentThread().interrupt();
         assertThrows(InterruptedException.class, () -> pool.acquire().await());
@@ -115,7 +115,7 @@ class PoolLendingTest extends PoolContract {
 
     @Test
     void waitersAreBoundedAndServedInOrder() throws Exception {
-        ChannelPool pool = pool(settings -> settings.maxChannels(1).maxWaiters(2));
+        ChannelPool pool = pool(settings -> settings.maxConnections(1).maxWaiters(2));
         Future<Lease> first = pool.acquire();
         Future<Lease> second = pool.acquire();
         Future<Lease> third = pool.acquire();
@@ -129,7 +129,7 @@ class PoolLendingTest extends PoolContract {
 
     @Test
     void anAcquireTimesOutAndLeavesTheQueue() throws Exception {
-        ChannelPool pool = pool(settings -> settings.maxChannels(1).acquireTimeout(Duration.ofMillis(500)));
+        ChannelPool pool = pool(settings -> settings.maxConnections(1).acquireTimeout(Duration.ofMillis(500)));
         done(pool.acquire());
         assertFails(TimeoutException.class, pool.acquire(), "500 ms", "leased=1");
         assertEquals(new ChannelPool.Stats(0, 1, 0, 0, 1, 0, 1), pool.stats());
@@ -138,7 +138,7 @@ class PoolLendingTest extends PoolContract {
     @Test
     void aCancelledAcquireLeavesItsConnectionToOthers() throws Exception {
         Promise<Boolean> login = Promise.create();
-        ChannelPool pool = pool(settings -> settings.maxChannels(1).setUp(_ -> login));
+        ChannelPool pool = pool(settings -> settings.maxConnections(1).setUp(_ -> login));
         assertTrue(pool.acquire().cancel(false));
         awaitCounts(pool, 0, 0, 1, 0);
         login.trySuccess(true);
@@ -148,7 +148,7 @@ class PoolLendingTest extends PoolContract {
     @Test
     void aLongQueueOfBorrowersThatGiveBackAtOnceMakesNoDeepStack() throws Exception {
         int count = 20_000;
-        ChannelPool pool = pool(settings -> settings.maxChannels(1).maxWaiters(count));
+        ChannelPool pool = pool(settings -> settings.maxConnections(1).maxWaiters(count));
         Lease first = done(pool.acquire());
         var borrowed = new AtomicInteger();
         for (int i = 0; i < count; i++) {
@@ -183,7 +183,7 @@ class PoolLendingTest extends PoolContract {
 
     @Test
     void closingFailsWaitersAndClosesEachConnectionOnceItIsNotLent() throws Exception {
-        ChannelPool pool = pool(settings -> settings.maxChannels(1));
+        ChannelPool pool = pool(settings -> settings.maxConnections(1));
         Lease lease = done(pool.acquire());
         Channel lent = lease.channel();
         Future<Lease> waiting = pool.acquire();
@@ -203,7 +203,7 @@ class PoolLendingTest extends PoolContract {
 
     @Test
     void whenTheLoopsEndNobodyIsLeftWaiting() throws Exception {
-        ChannelPool busy = pool(settings -> settings.maxChannels(1));
+        ChannelPool busy = pool(settings -> settings.maxConnections(1));
         ChannelPool quiet = pool(settings -> settings);
         Lease lease = done(busy.acquire());
         borrowOnce(quiet);
@@ -222,7 +222,7 @@ class PoolLendingTest extends PoolContract {
         int cap = 4;
         EventLoopGroup two = group(settings -> settings.threads(2));
         ChannelPool pool = pool(new Bootstrap(two), settings -> {
-            settings.maxChannels(cap).maxIdleTime(Duration.ofMillis(1)).maxLifetime(Duration.ofMillis(20));
+            settings.maxConnections(cap).maxIdleTime(Duration.ofMillis(1)).maxLifetime(Duration.ofMillis(20));
             return checked ? settings.healthCheck(Channel::whenWritable) : settings;
         });
         Set<Channel> inUse = ConcurrentHashMap.newKeySet();

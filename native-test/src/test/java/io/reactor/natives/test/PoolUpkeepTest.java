@@ -97,7 +97,7 @@ class PoolUpkeepTest extends PoolContract {
     @Test
     void aConnectionThatFailsItsCheckIsReplaced() throws Exception {
         var healthy = new AtomicBoolean(true);
-        ChannelPool pool = pool(settings -> settings.maxChannels(1)
+        ChannelPool pool = pool(settings -> settings.maxConnections(1)
                 .healthCheck(channel -> healthy.get() ? channel.whenWritable() : failure("stale")));
         Channel first = borrowOnce(pool);
         assertSame(first, borrowOnce(pool));
