@@ -8,13 +8,13 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.reactor.base.Future;
-import io.reactor.channel.ApplicationProtocol;
 import io.reactor.channel.BlockingChannel;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ReadPause;
 import io.reactor.channel.Transfer;
+import io.reactor.channel.spi.ApplicationProtocol;
 import io.reactor.codec.DelimitedFrames;
 import io.reactor.codec.Strings;
 import io.reactor.tls.TlsContext;

@@ -1,4 +1,4 @@
-package io.reactor.channel;
+package io.reactor.channel.spi;
 
 import io.reactor.base.AttributeKey;
 import io.reactor.base.Future;
