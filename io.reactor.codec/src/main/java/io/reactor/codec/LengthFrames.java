@@ -127,7 +127,7 @@ public final class LengthFrames extends Decoder {
             return new FrameTooLongException(Long.toUnsignedString(field), maxFrameBytes);
         }
         return total - strip > maxFrameBytes
-                ? new FrameTooLongException(Long.toString(total - strip), maxFrameBytes)
+                ? new FrameTooLongException(total - strip, maxFrameBytes)
                 : new CodecException("A length field of " + field + " makes a frame of " + total
                         + " bytes, which is shorter than its header of " + Math.max(offset + width, strip));
     }

@@ -57,7 +57,7 @@ public final class VarintFrames extends Decoder {
             length |= (long) (digit & ~MORE_FOLLOWS) << (DIGIT_BITS * prefix++);
         } while (digit >= MORE_FOLLOWS);
         if (length > maxFrameBytes) {
-            throw new FrameTooLongException(Long.toString(length), maxFrameBytes);
+            throw new FrameTooLongException(length, maxFrameBytes);
         }
         return available - prefix < length ? null : readBody(ctx, in.skipBytes(prefix), (int) length);
     }
