@@ -68,6 +68,12 @@ public final class Transfer extends ReferenceCounted {
         return length;
     }
 
+    @Override
+    public Transfer keep() {
+        super.keep();
+        return this;
+    }
+
     /** Returns another transfer of the same region, without the listener. A stream cannot be shared. */
     @Override
     public Transfer share() {

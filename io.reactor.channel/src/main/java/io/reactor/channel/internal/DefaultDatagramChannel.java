@@ -55,6 +55,16 @@ public final class DefaultDatagramChannel extends DefaultChannel implements Data
     }
 
     @Override
+    public InetSocketAddress localAddress() {
+        return (InetSocketAddress) super.localAddress();
+    }
+
+    @Override
+    public @Nullable InetSocketAddress remoteAddress() {
+        return (InetSocketAddress) super.remoteAddress();
+    }
+
+    @Override
     public Future<Channel> join(InetAddress group, NetworkInterface through) {
         return setMembership(group, through, true);
     }
@@ -77,7 +87,7 @@ public final class DefaultDatagramChannel extends DefaultChannel implements Data
     /** Takes the message, and returns a datagram of the queue's own whose content the kernel may be given. */
     Datagram prepare(Object message) {
         try {
-            var connected = (InetSocketAddress) remoteAddress();
+            InetSocketAddress connected = remoteAddress();
             if (message instanceof Datagram datagram) {
                 InetSocketAddress peer = Addresses.asDestination(datagram.peer());
                 if (connected != null && !connected.equals(peer)) {

@@ -135,14 +135,14 @@ class DarwinQuirksTest extends Contract {
     void theLargestDatagramIsSent() throws Exception {
         DatagramChannel channel = done(datagrams().bind(ANY_PORT));
         byte[] bytes = noise(65_507);
-        done(channel.writeWithFuture(Datagram.of(Buffer.wrap(bytes), (InetSocketAddress) channel.localAddress())));
+        done(channel.writeWithFuture(Datagram.of(Buffer.wrap(bytes), channel.localAddress())));
         assertArrayEquals(bytes, done(datagram));
     }
 
     @Test
     void reusingAnAddressSharesADatagramPortButNotAListeners() throws Exception {
         DatagramBootstrap reusing = datagrams().option(ChannelOption.SO_REUSEADDR, true);
-        var address = (InetSocketAddress) done(reusing.bind(ANY_PORT)).localAddress();
+        InetSocketAddress address = done(reusing.bind(ANY_PORT)).localAddress();
         assertEquals(address, done(reusing.bind(address)).localAddress());
         assertFails(BindException.class, server().bind(echoServer(loops).localAddress()), "in use");
     }

@@ -122,7 +122,7 @@ class TuningTest extends Contract {
                         .localAddress());
 
         DatagramBootstrap udp = new DatagramBootstrap(loops).option(ChannelOption.SO_REUSEPORT, true);
-        var first = (InetSocketAddress) done(udp.bind(ANY_PORT)).localAddress();
+        InetSocketAddress first = done(udp.bind(ANY_PORT)).localAddress();
         assertEquals(first, done(udp.bind(first)).localAddress());
     }
 
