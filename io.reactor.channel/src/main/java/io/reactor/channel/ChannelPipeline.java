@@ -51,6 +51,18 @@ public interface ChannelPipeline {
     /** Returns the first handler of this type, or null. */
     <T extends ChannelHandler> @Nullable T get(Class<T> type);
 
+    /**
+     * Returns the handler's place, or null if it is not here. That gives its name, and a point from which to write past the
+     * later handlers or to fire events at them. For a handler that runs {@linkplain ChannelHandler#onExecutor on an
+     * executor}, such calls do not wait for what it has yet to pass on.
+     */
+    @Nullable
+    ChannelHandlerContext context(ChannelHandler handler);
+
+    /** As {@link #context(ChannelHandler)}, for the handler with this name. */
+    @Nullable
+    ChannelHandlerContext context(String name);
+
     /** Returns the names, from head to tail. */
     List<String> names();
 

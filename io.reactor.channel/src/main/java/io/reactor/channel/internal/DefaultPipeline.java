@@ -102,17 +102,25 @@ final class DefaultPipeline implements ChannelPipeline {
 
     @Override
     public ChannelPipeline remove(ChannelHandler handler) {
-        return edit(
-                () -> require(find(context -> context.handler == handler || context.ownHandler() == handler), handler),
-                true,
-                null,
-                null);
+        return edit(() -> require(find(handler), handler), true, null, null);
     }
 
     @Override
     public synchronized @Nullable ChannelHandler get(String name) {
+        HandlerContext context = context(name);
+        return context == null ? null : context.ownHandler();
+    }
+
+    @Override
+    public synchronized @Nullable HandlerContext context(ChannelHandler handler) {
+        int position = find(handler);
+        return position < 0 ? null : declared.get(position);
+    }
+
+    @Override
+    public synchronized @Nullable HandlerContext context(String name) {
         int position = find(context -> context.name().equals(name));
-        return position < 0 ? null : declared.get(position).handler;
+        return position < 0 ? null : declared.get(position);
     }
 
     @Override
@@ -256,6 +264,11 @@ final class DefaultPipeline implements ChannelPipeline {
         if (!edit.queued) {
             return edit;
         }
+        if (added != null) {
+            // It can be found, and used, before the loop has linked it.
+            added.previous = edit.after;
+            added.next = position + 1 < declared.size() ? declared.get(position + 1) : tail;
+        }
         if (lastUnlinked == null) {
             firstUnlinked = edit;
         } else {
@@ -340,6 +353,10 @@ final class DefaultPipeline implements ChannelPipeline {
             throw new NoSuchElementException("No handler " + sought + " among " + names());
         }
         return position;
+    }
+
+    private int find(ChannelHandler handler) {
+        return find(context -> context.handler == handler || context.ownHandler() == handler);
     }
 
     private int find(Predicate<HandlerContext> test) {
