@@ -38,7 +38,7 @@ public abstract sealed class HttpMessage extends ReferenceCounted permits HttpRe
 
     private static final Pattern CARRIES_REQUESTS = Pattern.compile("(?i)(h2c?|http|tls)(/.*)?");
 
-    // The codecs reach the first three through Messages.
+    // The codecs reach the version, headers, array and end through Messages.
     private HttpVersion version = HttpVersion.HTTP_1_1;
     private @Nullable Fields headers;
     // The body, until someone asks for it as a buffer.
@@ -127,14 +127,14 @@ public abstract sealed class HttpMessage extends ReferenceCounted permits HttpRe
         return body().toString(UTF_8);
     }
 
-    /** Returns what ends a whole message, for its trailers. */
-    public final HttpEnd end() {
-        return end;
+    /** Returns a copy of the trailers of a whole message. Those of a streamed one are in its {@link HttpEnd}. */
+    public final HttpHeaders trailers() {
+        return end.trailers();
     }
 
-    /** Gives a whole message trailers. */
-    public HttpMessage end(HttpEnd end) {
-        this.end = Objects.requireNonNull(end, "end");
+    /** Gives a whole message a copy of the trailers, under the rules of {@link HttpEnd#of(HttpHeaders)}. */
+    public HttpMessage trailers(HttpHeaders trailers) {
+        end = HttpEnd.of(trailers);
         return this;
     }
 

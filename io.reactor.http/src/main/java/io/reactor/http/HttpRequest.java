@@ -144,8 +144,8 @@ public final class HttpRequest extends HttpMessage {
     }
 
     @Override
-    public HttpRequest end(HttpEnd end) {
-        return (HttpRequest) super.end(end);
+    public HttpRequest trailers(HttpHeaders trailers) {
+        return (HttpRequest) super.trailers(trailers);
     }
 
     @Override

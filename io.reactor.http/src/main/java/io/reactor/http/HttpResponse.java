@@ -89,8 +89,8 @@ public final class HttpResponse extends HttpMessage {
     }
 
     @Override
-    public HttpResponse end(HttpEnd end) {
-        return (HttpResponse) super.end(end);
+    public HttpResponse trailers(HttpHeaders trailers) {
+        return (HttpResponse) super.trailers(trailers);
     }
 
     @Override

@@ -73,7 +73,7 @@ final class Connection implements AutoCloseable {
                         case HttpEnd end -> "<end" + fieldsOf(end.trailers()) + ">";
                         case HttpMessage head when head.isStreamed() -> "<" + head + " ...>";
                         case HttpMessage whole ->
-                            "<" + whole + fieldsOf(whole.end().trailers()) + ">"
+                            "<" + whole + fieldsOf(whole.trailers()) + ">"
                                     + whole.body().toString(ISO_8859_1);
                         default -> "<" + message + ">";
                     });

@@ -85,7 +85,7 @@ class NginxTest extends Network {
         }
         assertEquals("1 2 3", next(206).bodyText());
         assertEquals("", next(304).bodyText());
-        assertEquals("localhost", next(200).end().trailers().get("Host-Seen"));
+        assertEquals("localhost", next(200).trailers().get("Host-Seen"));
         assertEquals("close", next(404).headers().get("Connection"));
         channel.closeFuture().await();
         assertEquals(List.of(), List.copyOf(read));

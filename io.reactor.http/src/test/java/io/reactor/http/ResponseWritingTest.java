@@ -67,7 +67,7 @@ class ResponseWritingTest {
         server.peerSends(GET + GET);
         server.write(HttpResponse.of(200).streamed(), "one", "", "x".repeat(26), WITH_TRAILER);
         assertEquals(OK + CHUNKED + "3\r\none\r\n1a\r\n" + "x".repeat(26) + "\r\n0\r\nT: 1\r\n\r\n", server.sent());
-        server.write(HttpResponse.of(200).body("one").end(WITH_TRAILER));
+        server.write(HttpResponse.of(200).body("one").trailers(WITH_TRAILER.trailers()));
         assertEquals(OK + CHUNKED + "3\r\none\r\n0\r\nT: 1\r\n\r\n", server.sent());
     }
 

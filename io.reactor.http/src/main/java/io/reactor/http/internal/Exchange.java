@@ -261,7 +261,7 @@ public abstract sealed class Exchange permits ServerExchange, ClientExchange {
         } else if (head.isStreamed()) {
             outgoing = OutgoingBody.sent(this, declaredLength, coding);
             wire.send(head, promise);
-        } else if (head.end().hasTrailers()) {
+        } else if (Messages.end(head).hasTrailers()) {
             sendWithTrailers(head, promise);
         } else {
             wire.send(head, promise);
@@ -293,7 +293,7 @@ public abstract sealed class Exchange permits ServerExchange, ClientExchange {
     }
 
     private void sendWithTrailers(HttpMessage whole, @Nullable Promise<Channel> promise) {
-        HttpEnd end = whole.end();
+        HttpEnd end = Messages.end(whole);
         Buffer body = whole.body().share();
         whole.headers().remove(Names.CONTENT_LENGTH);
         try {

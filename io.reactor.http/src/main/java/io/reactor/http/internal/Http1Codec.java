@@ -333,7 +333,7 @@ abstract class Http1Codec extends ExchangeHandler {
     private void decodeBody(BodyParser current, Buffer in) throws HttpException {
         noteProgress();
         Buffer piece = current.read(in);
-        HttpEnd end = current.end();
+        HttpEnd end = Messages.end(current);
         if (end != null) {
             body = null;
         }

@@ -86,7 +86,7 @@ final class IncomingBody {
         }
         HttpMessage whole = head;
         if (whole != null) {
-            whole.body(gathered == null ? Messages.emptyBuffer() : gathered).end(end);
+            Messages.withEnd(whole.body(gathered == null ? Messages.emptyBuffer() : gathered), end);
             Fields fields = Messages.fields(whole).remove(Names.TRANSFER_ENCODING);
             if (!fields.contains(Names.CONTENT_LENGTH)) {
                 fields.setContentLength(whole.bodyLength());

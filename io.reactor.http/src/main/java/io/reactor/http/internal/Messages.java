@@ -14,6 +14,7 @@ public final class Messages {
     private static final VarHandle VERSION = field("version", HttpVersion.class);
     private static final VarHandle HEADERS = field("headers", Fields.class);
     private static final VarHandle ARRAY = field("array", byte[].class);
+    private static final VarHandle END = field("end", HttpEnd.class);
 
     private Messages() {}
 
@@ -33,13 +34,23 @@ public final class Messages {
         return (byte[]) ARRAY.get(message);
     }
 
+    /** Returns what ends a whole message, which holds its trailers. */
+    public static HttpEnd end(HttpMessage message) {
+        return (HttpEnd) END.get(message);
+    }
+
+    public static HttpMessage withEnd(HttpMessage message, HttpEnd end) {
+        END.set(message, end);
+        return message;
+    }
+
     public static Buffer emptyBuffer() {
         return Buffer.wrap(EMPTY);
     }
 
     /** Makes the message whole and empty, and leaves its headers as they are. */
     public static HttpMessage withoutBody(HttpMessage message) {
-        return message.body(EMPTY).end(HttpEnd.of());
+        return withEnd(message.body(EMPTY), HttpEnd.of());
     }
 
     private static VarHandle field(String name, Class<?> type) {

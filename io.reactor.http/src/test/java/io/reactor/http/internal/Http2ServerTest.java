@@ -87,7 +87,7 @@ class Http2ServerTest {
         stream(0)
                 .writeAll(HttpResponse.of(200)
                         .body("ab")
-                        .end(HttpEnd.of(HttpHeaders.create().add("Sum", "2"))));
+                        .trailers(HttpHeaders.create().add("Sum", "2")));
         peer.expect("HEADERS 1 :status=200", "DATA 1 2", "HEADERS 1 sum=2 END");
     }
 
