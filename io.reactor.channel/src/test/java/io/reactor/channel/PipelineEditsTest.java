@@ -40,6 +40,39 @@ class PipelineEditsTest extends PipelineFixture {
     }
 
     @Test
+    void aContextIsAPlaceToWriteAndFireFrom() {
+        var middle = new Stamp("b");
+        pipeline.addLast(new Stamp("a"), middle, new Stamp("c"));
+        ChannelHandlerContext place = pipeline.context(middle);
+        assertSame(middle.context, place);
+        assertSame(place, pipeline.context(place.name()));
+        place.write("1");
+        place.fireChannelRead("2");
+        assertSent("1a");
+        assertReceived("2c");
+        pipeline.remove(middle);
+        assertNull(pipeline.context(middle));
+        assertNull(pipeline.context(place.name()));
+    }
+
+    @Test
+    void aContextWorksBeforeTheLoopHasMadeTheEdit() {
+        var middle = new Stamp("b");
+        pipeline.addLast("a", new Stamp("a")).addLast(new Stamp("c"));
+        onAnotherThread(() -> pipeline.addAfter("a", "b", middle));
+        pipeline.context(middle).fireChannelRead("1");
+        assertReceived("1c");
+    }
+
+    @Test
+    void aHandlerOnAnExecutorIsFoundAsItself() {
+        var staged = new Stamp("a");
+        pipeline.addLast("a", ChannelHandler.onExecutor(channel.eventLoop(), staged));
+        assertSame(staged, pipeline.get("a"));
+        assertEquals("a", pipeline.context(staged).name());
+    }
+
+    @Test
     void handlersAreFoundByNameAndType() {
         var first = new Stamp("a");
         pipeline.addLast("Stamp#0", new Stamp("c")).addFirst(first, new Stamp("b"));
