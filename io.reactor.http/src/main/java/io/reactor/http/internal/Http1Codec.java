@@ -333,7 +333,7 @@ abstract class Http1Codec extends ExchangeHandler {
     private void decodeBody(BodyParser current, Buffer in) throws HttpException {
         noteProgress();
         Buffer piece = current.read(in);
-        HttpEnd end = Messages.end(current);
+        HttpEnd end = current.end();
         if (end != null) {
             body = null;
         }
