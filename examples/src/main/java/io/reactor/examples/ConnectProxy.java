@@ -41,7 +41,8 @@ final class ConnectProxy extends StreamServer {
                 HttpRequest.class,
                 (ctx, _) -> ctx.write(HttpResponse.text(405, "This proxy takes only CONNECT\n")
                         .header("Allow", "CONNECT")));
-        return pipeline -> pipeline.addLast(HttpServerCodec.create(), tunnels.newHandler(), others);
+        return pipeline ->
+                pipeline.addLast(HttpServerCodec.create(exchange -> exchange.addLast(tunnels.newHandler(), others)));
     }
 
     boolean allows(InetSocketAddress target) {

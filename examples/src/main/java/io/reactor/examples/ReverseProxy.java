@@ -36,7 +36,7 @@ final class ReverseProxy extends WebServer {
         var pools = new ConcurrentHashMap<EventLoop, ChannelPool>();
         return pipeline -> {
             ChannelPool pool = pools.computeIfAbsent(pipeline.channel().eventLoop(), loop -> {
-                var bootstrap = new Bootstrap(loop).pipeline(p -> p.addLast(clientCodec.build()));
+                var bootstrap = new Bootstrap(loop).pipeline(p -> p.addLast(clientCodec.buildHttp1()));
                 return ChannelPool.builder(bootstrap, origin.host(), origin.port())
                         .maxConnections(4096)
                         .build();

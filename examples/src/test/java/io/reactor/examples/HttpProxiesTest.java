@@ -155,7 +155,8 @@ class HttpProxiesTest {
             }
         });
         Channel listener = new ServerBootstrap(loops)
-                .childPipeline(first.andThen(pipeline -> pipeline.addLast(HttpServerCodec.create(), answer)))
+                .childPipeline(first.andThen(
+                        pipeline -> pipeline.addLast(HttpServerCodec.create(exchange -> exchange.addLast(answer)))))
                 .bind("127.0.0.1", 0)
                 .await();
         return ((InetSocketAddress) listener.localAddress()).getPort();

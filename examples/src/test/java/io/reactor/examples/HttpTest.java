@@ -91,7 +91,7 @@ class HttpTest {
             var download = new Download();
             Channel client = new Bootstrap(loops)
                     .pipeline(pipeline -> pipeline.addLast(
-                            HttpClientCodec.builder().streamIf(_ -> true).build(), download))
+                            HttpClientCodec.builder().streamIf(_ -> true).buildHttp1(), download))
                     .connect("127.0.0.1", example.awaitListening().port())
                     .await();
             client.write(HttpRequest.of("POST", "/echo")

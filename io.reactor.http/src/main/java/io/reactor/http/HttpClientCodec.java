@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  * <p>A {@linkplain #multiplexed() multiplexed} codec speaks HTTP/2 or HTTP/1.1, and gives each exchange a channel of its
  * own: see {@link #send} and {@link #openStream}.
  *
- * <p>The {@linkplain #create() other kind} speaks HTTP/1.1 on the connection's own channel.
+ * <p>The {@linkplain #http1() other kind} speaks HTTP/1.1 on the connection's own channel, as pipelining, upgrades and pools need.
  * Later handlers write {@link HttpRequest}s and read
  * {@link HttpResponse}s, in the same order. A request without {@code Host} gets the address that was connected to.
  *
@@ -63,8 +63,8 @@ public final class HttpClientCodec {
     }
 
     /** Returns a codec for HTTP/1.1 only with the default settings, which delivers each final response whole and decoded. */
-    public static ChannelHandler create() {
-        return builder().build();
+    public static ChannelHandler http1() {
+        return builder().buildHttp1();
     }
 
     /** Begins with the default settings. */
@@ -131,8 +131,8 @@ public final class HttpClientCodec {
             return new ClientStreams(settings(), http2Limits(Http2Limits.DEFAULT.maxResetsPerSecond()), priorKnowledge);
         }
 
-        @Override
-        public ChannelHandler build() {
+        /** Returns a codec for one connection that speaks only HTTP/1.1, to the handlers behind it. */
+        public ChannelHandler buildHttp1() {
             return new Http1Client(settings());
         }
 

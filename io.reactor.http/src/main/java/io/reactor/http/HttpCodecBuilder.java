@@ -1,6 +1,5 @@
 package io.reactor.http;
 
-import io.reactor.channel.ChannelHandler;
 import io.reactor.http.internal.Http2Limits;
 import io.reactor.http.internal.Limits;
 import java.time.Duration;
@@ -85,9 +84,6 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
         streamWindowBytes = checkRange("streamWindowBytes", bytes, 65_535, 1 << 30);
         return self();
     }
-
-    /** Returns a codec for one channel that speaks only HTTP/1.1, to the handlers behind it. */
-    public abstract ChannelHandler build();
 
     abstract B self();
 

@@ -11,7 +11,7 @@ import java.util.Objects;
  * connection.
  *
  * {@snippet :
- * var origins = new Bootstrap(loops).pipeline(p -> p.addLast(HttpRelay.clientCodec().build()));
+ * var origins = new Bootstrap(loops).pipeline(p -> p.addLast(HttpRelay.clientCodec().buildHttp1()));
  * ChannelPool pool = ChannelPool.builder(origins, "localhost", 8080).build();
  * server.childPipeline(p -> p.addLast(HttpRelay.serverCodec().build(e -> e.addLast(HttpRelay.to(pool)))));
  * }

@@ -2,7 +2,6 @@ package io.reactor.http;
 
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelPipeline;
-import io.reactor.http.internal.Http1Server;
 import io.reactor.http.internal.Http2Limits;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.ServerExchange;
@@ -31,14 +30,9 @@ import java.util.function.Predicate;
 public final class HttpServerCodec {
     private HttpServerCodec() {}
 
-    /** Returns a codec for both versions with the default settings, as {@link Builder#build(Consumer)} does. */
+    /** Returns a codec with the default settings, as {@link Builder#build(Consumer)} does. */
     public static ChannelHandler create(Consumer<ChannelPipeline> handlers) {
         return builder().build(handlers);
-    }
-
-    /** Returns a codec for HTTP/1.1 only with the default settings, which delivers each request whole to later handlers. */
-    public static ChannelHandler create() {
-        return builder().build();
     }
 
     /** Begins with the default settings. */
@@ -50,6 +44,7 @@ public final class HttpServerCodec {
     public static final class Builder extends HttpCodecBuilder<Builder> {
         private Predicate<? super HttpRequest> streams = _ -> false;
         private boolean compresses;
+        private boolean speaksHttp2 = true;
         private int maxResetsPerSecond = Http2Limits.DEFAULT.maxResetsPerSecond();
 
         private Builder() {
@@ -74,6 +69,12 @@ public final class HttpServerCodec {
             return this;
         }
 
+        /** Sets whether HTTP/2 is spoken, which is the default. If it is not, do not offer {@code h2} in ALPN. */
+        public Builder http2(boolean enabled) {
+            speaksHttp2 = enabled;
+            return this;
+        }
+
         /**
          * Limits how many HTTP/2 streams a client may cancel, or have refused, on one connection. Ten seconds' worth may
          * come at once. The default is 100.
@@ -84,19 +85,17 @@ public final class HttpServerCodec {
         }
 
         /**
-         * Returns a codec for one connection that speaks HTTP/1.1 or HTTP/2. Add it last.
+         * Returns a codec for one connection that speaks HTTP/1.1 or HTTP/2. Add it last: a handler behind it sees no
+         * request of HTTP/2. It gives way to the codec of the client's version, which takes over its name.
          *
          * @param handlers adds the application's handlers, on the loop: once for an HTTP/1.1 connection, or once for each
          *     HTTP/2 stream
          */
         public ChannelHandler build(Consumer<ChannelPipeline> handlers) {
             return new ServerVersionSwitch(
-                    settings(), http2Limits(maxResetsPerSecond), Objects.requireNonNull(handlers, "handlers"));
-        }
-
-        @Override
-        public ChannelHandler build() {
-            return new Http1Server(settings());
+                    settings(),
+                    speaksHttp2 ? http2Limits(maxResetsPerSecond) : null,
+                    Objects.requireNonNull(handlers, "handlers"));
         }
 
         private ServerExchange.Settings settings() {

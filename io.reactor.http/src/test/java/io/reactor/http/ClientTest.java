@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ClientTest {
-    private final Connection client = new Connection(plainClient().build());
+    private final Connection client = new Connection(plainClient().buildHttp1());
 
     @AfterEach
     void close() {
@@ -65,7 +65,7 @@ class ClientTest {
                         + "<HTTP/1.1 200 OK T=1>ab<HTTP/1.0 200 OK>until the end";
         for (List<String> pieces : RequestParsingTest.splitsOf(traffic)) {
             try (var pipelining =
-                    new Connection(plainClient().streamIf(_ -> streams).build())) {
+                    new Connection(plainClient().streamIf(_ -> streams).buildHttp1())) {
                 pipelining.write(HttpRequest.of("HEAD", "/"));
                 IntStream.range(0, 5).forEach(_ -> pipelining.write(HttpRequest.get("/")));
                 pieces.forEach(pipelining::peerSends);
@@ -83,7 +83,7 @@ class ClientTest {
                 HttpRequest.of("POST", "/").header("Expect", "100-continue").streamed());
         client.peerSends(interim);
         assertEquals("<HTTP/1.1 100 Continue>", client.delivered());
-        try (var relay = new Connection(plainClient().interimResponses(true).build())) {
+        try (var relay = new Connection(plainClient().interimResponses(true).buildHttp1())) {
             relay.write(HttpRequest.get("/"));
             relay.peerSends(interim);
             assertEquals("<HTTP/1.1 103 Early Hints><HTTP/1.1 100 Continue>", relay.delivered());

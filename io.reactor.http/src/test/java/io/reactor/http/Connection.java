@@ -44,12 +44,20 @@ final class Connection implements AutoCloseable {
     }
 
     static Connection server(ChannelHandler... handlers) {
-        return new Connection(Stream.concat(Stream.of(HttpServerCodec.create()), Stream.of(handlers))
-                .toArray(ChannelHandler[]::new));
+        return server(HttpServerCodec.builder(), handlers);
+    }
+
+    static Connection server(HttpServerCodec.Builder codec, ChannelHandler... handlers) {
+        return new Connection(http1(codec, handlers));
+    }
+
+    /** Returns a codec that takes even the strangest first line for HTTP/1.1. */
+    static ChannelHandler http1(HttpServerCodec.Builder codec, ChannelHandler... handlers) {
+        return codec.http2(false).build(exchange -> exchange.addLast(handlers));
     }
 
     static Connection streamingServer() {
-        return new Connection(HttpServerCodec.builder().streamIf(_ -> true).build());
+        return server(HttpServerCodec.builder().streamIf(_ -> true));
     }
 
     static HttpClientCodec.Builder plainClient() {

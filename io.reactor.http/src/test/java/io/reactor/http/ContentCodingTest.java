@@ -31,7 +31,7 @@ class ContentCodingTest {
     private static final String TEXT = "Some text that repeats. ".repeat(100);
 
     private final Connection server =
-            new Connection(HttpServerCodec.builder().compression(true).build());
+            Connection.server(HttpServerCodec.builder().compression(true));
 
     @AfterEach
     void close() {
@@ -90,7 +90,7 @@ class ContentCodingTest {
     @Test
     void eachStreamedPieceCanBeDecodedAsItArrives() {
         try (var client =
-                new Connection(HttpClientCodec.builder().streamIf(_ -> true).build())) {
+                new Connection(HttpClientCodec.builder().streamIf(_ -> true).buildHttp1())) {
             client.write(HttpRequest.get("/"));
             server.peerSends(client.sent());
             server.write(
@@ -109,7 +109,7 @@ class ContentCodingTest {
     @Test
     void theClientDecodesAtEverySplitAndCorrectsTheHeaders() throws IOException {
         for (List<String> pieces : RequestParsingTest.splitsOf(gzipResponse(TEXT.getBytes(UTF_8), 0))) {
-            try (var client = new Connection(HttpClientCodec.create())) {
+            try (var client = new Connection(HttpClientCodec.http1())) {
                 client.write(HttpRequest.get("/"));
                 pieces.forEach(client::peerSends);
                 try (HttpResponse response = client.embedded.readInbound(HttpResponse.class)) {
@@ -124,7 +124,7 @@ class ContentCodingTest {
     void aCutStreamAndABombAreErrors() throws IOException {
         for (String response :
                 List.of(gzipResponse(TEXT.getBytes(UTF_8), 1), gzipResponse(new byte[(16 << 20) + 1], 0))) {
-            try (var client = new Connection(HttpClientCodec.create())) {
+            try (var client = new Connection(HttpClientCodec.http1())) {
                 client.write(HttpRequest.get("/"));
                 client.peerSends(response);
                 client.assertFailed(502);
@@ -136,7 +136,7 @@ class ContentCodingTest {
     @Test
     void aPauseHoldsTheInflaterAndTheExpansionLimitStopsIt() throws IOException {
         var codec = HttpClientCodec.builder().streamIf(_ -> true).expansionLimit(new ExpansionLimit(1 << 20, 0));
-        try (var client = new Connection(codec.build())) {
+        try (var client = new Connection(codec.buildHttp1())) {
             ReadPause pause = client.channel.pauseReads();
             client.write(HttpRequest.get("/"));
             client.peerSends(gzipResponse(new byte[4 << 20], 0));
@@ -163,7 +163,7 @@ class ContentCodingTest {
             }
         });
         try (var client =
-                new Connection(HttpClientCodec.builder().streamIf(_ -> true).build(), counting)) {
+                new Connection(HttpClientCodec.builder().streamIf(_ -> true).buildHttp1(), counting)) {
             IntStream.range(0, responses).forEach(_ -> client.write(HttpRequest.get("/")));
             client.peerSends(gzipResponse(new byte[length], 0).repeat(responses));
             assertEquals("<HTTP/1.1 200 OK ...><end>".repeat(responses), client.delivered());
@@ -174,7 +174,7 @@ class ContentCodingTest {
 
     /** Returns the response as a client that chose its own codings reads it. */
     private HttpResponse relay(String method, String accepted, HttpResponse response) {
-        try (var client = new Connection(HttpClientCodec.create())) {
+        try (var client = new Connection(HttpClientCodec.http1())) {
             client.write(HttpRequest.of(method, "/").header("Accept-Encoding", accepted));
             server.peerSends(client.sent());
             server.write(response);

@@ -46,13 +46,11 @@ class ConversationTest {
         responses.clear();
         requestBody.setLength(0);
         responseBody.setLength(0);
-        var serverCodec = HttpServerCodec.builder()
-                .streamIf(_ -> random.nextBoolean())
-                .compression(true)
-                .build();
+        var serverCodec =
+                HttpServerCodec.builder().streamIf(_ -> random.nextBoolean()).compression(true);
         var clientCodec =
-                HttpClientCodec.builder().streamIf(_ -> random.nextBoolean()).build();
-        try (var server = new Connection(serverCodec, ChannelHandler.onRead(this::serve));
+                HttpClientCodec.builder().streamIf(_ -> random.nextBoolean()).buildHttp1();
+        try (var server = Connection.server(serverCodec, ChannelHandler.onRead(this::serve));
                 var client = new Connection(clientCodec, ChannelHandler.onRead(this::collect))) {
             List<String> bodies = IntStream.range(0, EXCHANGES)
                     .mapToObj(i -> ("body " + i).repeat(random.nextInt(3) * 150))

@@ -23,7 +23,7 @@ class Http2RelayTest extends RawNetwork {
     @BeforeEach
     void connectToProxy() throws Exception {
         var origins = new Bootstrap(loops)
-                .pipeline(pipeline -> pipeline.addLast(HttpRelay.clientCodec().build()));
+                .pipeline(pipeline -> pipeline.addLast(HttpRelay.clientCodec().buildHttp1()));
         ChannelPool pool =
                 ChannelPool.builder(origins, listenerAddress).maxConnections(1).build();
         serve(pipeline ->

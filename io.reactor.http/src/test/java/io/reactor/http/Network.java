@@ -86,8 +86,8 @@ abstract class Network {
     }
 
     Channel answer(ChannelHandler.ReadCallback<HttpRequest> answer) throws InterruptedException {
-        return serve(pipeline ->
-                pipeline.addLast(HttpServerCodec.create(), ChannelHandler.onRead(HttpRequest.class, answer)));
+        return serve(pipeline -> pipeline.addLast(HttpServerCodec.create(
+                exchange -> exchange.addLast(ChannelHandler.onRead(HttpRequest.class, answer)))));
     }
 
     String url(String path) {

@@ -53,7 +53,7 @@ class NginxTest extends Network {
             }
         };
         channel = new Bootstrap(loops)
-                .pipeline(pipeline -> pipeline.addLast(HttpClientCodec.create(), collector))
+                .pipeline(pipeline -> pipeline.addLast(HttpClientCodec.http1(), collector))
                 .connect(nginx.address)
                 .await();
     }

@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ReadPause;
+import io.reactor.http.internal.Http1Server;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
@@ -46,13 +47,12 @@ class ProtocolSwitchTest {
                     answer.getAndSet(() -> {}).run();
                 }
             });
-            ChannelHandler codec = HttpServerCodec.create();
-            try (var server = new Connection(codec, switching)) {
+            try (var server = Connection.server(switching)) {
                 pieces.forEach(server::peerSends);
                 answer.get().run();
                 assertEquals((status == 101 ? SWITCHING : OK) + "\r\nraw", server.sent());
                 assertEquals(OTHER_PROTOCOL, seen.toString());
-                assertNull(server.channel.pipeline().get(codec.getClass()));
+                assertNull(server.channel.pipeline().get(Http1Server.class));
                 server.pass(1000);
                 assertTrue(server.channel.isOpen());
             }
@@ -75,12 +75,11 @@ class ProtocolSwitchTest {
 
     @Test
     void aHandlerMayRemoveTheCodecItself() {
-        ChannelHandler codec = HttpServerCodec.create();
         var removing = ChannelHandler.onRead(HttpRequest.class, (ctx, _) -> {
             ctx.write(HttpResponse.of(101));
-            ctx.pipeline().remove(codec);
+            ctx.pipeline().remove(ctx.pipeline().names().getFirst());
         });
-        try (var server = new Connection(codec, removing)) {
+        try (var server = Connection.server(removing)) {
             server.peerSends(UPGRADE + OTHER_PROTOCOL);
             assertEquals(OTHER_PROTOCOL, server.delivered());
         }
@@ -111,7 +110,7 @@ class ProtocolSwitchTest {
     @ValueSource(strings = {SWITCHING, OK + "Content-Length: 3\r\nTransfer-Encoding: chunked\r\n"})
     void aClientHandsOnWhatFollowsWholeAndOnce(String head) {
         for (List<String> pieces : RequestParsingTest.splitsOf(head + "\r\n" + OTHER_PROTOCOL)) {
-            try (var client = new Connection(HttpClientCodec.create())) {
+            try (var client = new Connection(HttpClientCodec.http1())) {
                 client.write(
                         head.equals(SWITCHING)
                                 ? HttpRequest.get("/")

@@ -33,7 +33,8 @@ class RealClientsTest extends Network {
         var connections = new AtomicInteger();
         serve(pipeline -> {
             connections.incrementAndGet();
-            pipeline.addLast(HttpServerCodec.builder().streamIf(_ -> streams).build(), echo());
+            pipeline.addLast(
+                    HttpServerCodec.builder().streamIf(_ -> streams).build(exchange -> exchange.addLast(echo())));
         });
         // This client reads nothing until it has sent everything, so a streamed echo must fit in the sockets.
         byte[] body = streams ? randomBytes(40_000) : LARGE;
@@ -62,8 +63,10 @@ class RealClientsTest extends Network {
                 "-HAccept-Encoding: identity"
             })
     void curlGetsALargeUploadStreamedBack(String option, @TempDir Path directory) throws Exception {
-        serve(pipeline -> pipeline.addLast(
-                HttpServerCodec.builder().streamIf(_ -> true).compression(true).build(), echo()));
+        serve(pipeline -> pipeline.addLast(HttpServerCodec.builder()
+                .streamIf(_ -> true)
+                .compression(true)
+                .build(exchange -> exchange.addLast(echo()))));
         Path upload = Files.write(directory.resolve("upload"), LARGE);
         assertArrayEquals(
                 LARGE, curl(option, "--data-binary", "@" + upload, url("/")).getBytes(ISO_8859_1));

@@ -50,11 +50,12 @@ class RelayTest extends RawNetwork {
     @BeforeEach
     void startProxy() throws InterruptedException {
         EventLoop own = loops.next();
-        origins = new Bootstrap(acrossLoops ? loops.next() : own).pipeline(pipeline -> pipeline.addLast(codec.build()));
+        origins = new Bootstrap(acrossLoops ? loops.next() : own)
+                .pipeline(pipeline -> pipeline.addLast(codec.buildHttp1()));
         pool = ChannelPool.builder(origins, listenerAddress).build();
         Channel proxy = new ServerBootstrap(own)
-                .childPipeline(
-                        pipeline -> pipeline.addLast(HttpRelay.serverCodec().build(), HttpRelay.routing(this::route)))
+                .childPipeline(pipeline -> pipeline.addLast(
+                        HttpRelay.serverCodec().build(exchange -> exchange.addLast(HttpRelay.routing(this::route)))))
                 .bind("127.0.0.1", 0)
                 .await();
         port = ((InetSocketAddress) proxy.localAddress()).getPort();

@@ -30,9 +30,10 @@ class RelayToNginxTest extends Network {
                 location /brief { keepalive_timeout 1ms; return 200 ok; }
                 """);
         var origins = new Bootstrap(loops)
-                .pipeline(pipeline -> pipeline.addLast(HttpRelay.clientCodec().build()));
+                .pipeline(pipeline -> pipeline.addLast(HttpRelay.clientCodec().buildHttp1()));
         pool = ChannelPool.builder(origins, nginx.address).maxConnections(4).build();
-        serve(pipeline -> pipeline.addLast(HttpRelay.serverCodec().build(), HttpRelay.to(pool)));
+        serve(pipeline ->
+                pipeline.addLast(HttpRelay.serverCodec().build(exchange -> exchange.addLast(HttpRelay.to(pool)))));
     }
 
     @AfterEach

@@ -40,8 +40,8 @@ class RequestParsingTest {
                 ? "<GET /a?b HTTP/1.1><POST / HTTP/1.1 ...>hello<end><M-SEARCH /c HTTP/1.1 ...>one\r\n0\r\n\r\ntwo<end T=1 U=2><OPTIONS * HTTP/1.0>"
                 : "<GET /a?b HTTP/1.1><POST / HTTP/1.1>hello<M-SEARCH /c HTTP/1.1 T=1 U=2>one\r\n0\r\n\r\ntwo<OPTIONS * HTTP/1.0>";
         for (List<String> pieces : splitsOf(TRAFFIC)) {
-            try (var server = new Connection(
-                    HttpServerCodec.builder().streamIf(_ -> streams).build(), answeringAndPassingOn())) {
+            try (var server =
+                    Connection.server(HttpServerCodec.builder().streamIf(_ -> streams), answeringAndPassingOn())) {
                 pieces.forEach(server::peerSends);
                 assertEquals(expected, server.delivered(), pieces::toString);
             }

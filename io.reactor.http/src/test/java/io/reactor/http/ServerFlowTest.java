@@ -68,7 +68,7 @@ class ServerFlowTest {
             ctx.fireChannelRead(message);
         });
         String large = POST + "A: " + "a".repeat(10_000) + "\r\n\r\n";
-        try (var server = new Connection(counter, HttpServerCodec.create())) {
+        try (var server = new Connection(counter, Connection.http1(HttpServerCodec.builder()))) {
             IntStream.range(0, 30).forEach(_ -> server.peerSends(large));
             for (int answered = 0; answered < 30; answered++) {
                 server.pass(100);
@@ -122,10 +122,17 @@ class ServerFlowTest {
 
     @Test
     void aBodyOverTheLimitGetsNoContinue() {
-        try (var server =
-                new Connection(HttpServerCodec.builder().maxBodyBytes(3).build())) {
+        try (var server = Connection.server(HttpServerCodec.builder().maxBodyBytes(3))) {
             server.peerSends(EXPECTING);
             server.assertRefused(413);
+        }
+    }
+
+    @Test
+    void aServerWithoutHttp2RefusesItsPreface() {
+        try (var server = new Connection(HttpServerCodec.builder().http2(false).build(_ -> {}))) {
+            server.peerSends("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");
+            server.assertRefused(505);
         }
     }
 
@@ -134,9 +141,9 @@ class ServerFlowTest {
         var pause = new AtomicReference<ReadPause>();
         var pausing = ChannelHandler.onRead(HttpRequest.class, (ctx, _) -> pause.set(ctx.pauseReads()));
         var codec = HttpServerCodec.builder().streamIf(_ -> true);
-        try (var accepting = new Connection(codec.build(), pausing);
-                var refusing = new Connection(codec.build(), pausing);
-                var echoing = new Connection(codec.build(), pausing)) {
+        try (var accepting = Connection.server(codec, pausing);
+                var refusing = Connection.server(codec, pausing);
+                var echoing = Connection.server(codec, pausing)) {
             accepting.peerSends(EXPECTING);
             assertEquals("", accepting.sent());
             pause.get().resume();

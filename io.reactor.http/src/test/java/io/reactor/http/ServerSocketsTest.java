@@ -62,7 +62,7 @@ class ServerSocketsTest extends Network {
     @Test
     void aRefusalReachesAClientThatIsStillUploading() throws Exception {
         serve(pipeline ->
-                pipeline.addLast(HttpServerCodec.builder().maxBodyBytes(1000).build()));
+                pipeline.addLast(HttpServerCodec.builder().maxBodyBytes(1000).build(_ -> {})));
         String answer = exchange(POST + "Content-Length: 10000000\r\n\r\n" + "x".repeat(10_000_000));
         assertTrue(answer.startsWith("HTTP/1.1 413 ") && answer.endsWith("longer than 1000 bytes\n"), answer);
     }
@@ -120,7 +120,7 @@ class ServerSocketsTest extends Network {
     void aConnectionThatIsGivenBackOnItsLastResponseIsNotLentAgain() throws Exception {
         SocketAddress server = answer((ctx, _) -> ctx.write(HttpResponse.of(200).header("Connection", "close")))
                 .localAddress();
-        var bootstrap = new Bootstrap(loops).pipeline(pipeline -> pipeline.addLast(HttpClientCodec.create()));
+        var bootstrap = new Bootstrap(loops).pipeline(pipeline -> pipeline.addLast(HttpClientCodec.http1()));
         try (ChannelPool pool = ChannelPool.builder(bootstrap, server).build()) {
             ChannelPool.Lease lease = pool.acquire().await();
             var idle = new CompletableFuture<Integer>();
@@ -149,34 +149,36 @@ class ServerSocketsTest extends Network {
 
     @Test
     void whatIsReadCanBeWrittenToAnotherChannel() throws Exception {
-        serve(pipeline -> pipeline.addLast(
-                HttpServerCodec.builder().streamIf(_ -> true).build(),
-                ChannelHandler.onRead(HttpRequest.class, (ctx, request) -> {
-                    ctx.write(HttpResponse.of(103)
-                            .header("Link", request.headers().get("Host")));
-                    ctx.fireChannelRead(request);
-                }),
-                echo()));
+        serve(pipeline -> pipeline.addLast(HttpServerCodec.builder()
+                .streamIf(_ -> true)
+                .build(exchange -> exchange.addLast(
+                        ChannelHandler.onRead(HttpRequest.class, (ctx, request) -> {
+                            ctx.write(HttpResponse.of(103)
+                                    .header("Link", request.headers().get("Host")));
+                            ctx.fireChannelRead(request);
+                        }),
+                        echo()))));
         var downstream = new AtomicReference<Channel>();
         Channel upstream = new Bootstrap(loops)
                 .pipeline(pipeline -> pipeline.addLast(
                         Connection.plainClient()
                                 .streamIf(_ -> true)
                                 .interimResponses(true)
-                                .build(),
+                                .buildHttp1(),
                         ChannelHandler.onRead((_, message) -> downstream.get().write(message))))
                 .connect("localhost", port)
                 .await();
         String hint = "HTTP/1.1 103 Early Hints\r\nLink: localhost:" + port + "\r\n\r\n";
         serve(pipeline -> {
             downstream.set(pipeline.channel());
-            pipeline.addLast(
-                    HttpServerCodec.builder().streamIf(_ -> true).build(), ChannelHandler.onRead((_, message) -> {
+            pipeline.addLast(HttpServerCodec.builder()
+                    .streamIf(_ -> true)
+                    .build(exchange -> exchange.addLast(ChannelHandler.onRead((_, message) -> {
                         if (message instanceof HttpRequest request) {
                             request.removeHopByHopHeaders().headers().remove("Host");
                         }
                         upstream.write(message);
-                    }));
+                    }))));
         });
         String chunks = Connection.CHUNKED + "1\r\nx\r\n0\r\nT: 1\r\n\r\n";
         String head = hint + OK + "Content-Type: text/plain; charset=utf-8\r\n";
@@ -210,7 +212,7 @@ class ServerSocketsTest extends Network {
         var write = new CompletableFuture<Future<Channel>>();
         new Bootstrap(loops)
                 .pipeline(pipeline -> write.complete(
-                        pipeline.addLast(HttpClientCodec.create()).channel().writeWithFuture(HttpRequest.get("/"))))
+                        pipeline.addLast(HttpClientCodec.http1()).channel().writeWithFuture(HttpRequest.get("/"))))
                 .connect("127.0.0.1", port)
                 .await();
         Throwable refusal =
@@ -221,17 +223,19 @@ class ServerSocketsTest extends Network {
     @Test
     void aConnectionWhoseSendFailedEndsEvenBehindManyWaitingRequests() throws Exception {
         var accepted = new CompletableFuture<Channel>();
-        serve(pipeline -> pipeline.addLast(
-                HttpServerCodec.builder().idleTimeout(Duration.ofMillis(500)).build(),
-                ChannelHandler.onRead((ctx, _) -> ctx.write(HttpResponse.of(200).streamed())),
-                new ChannelHandler() {
-                    @Override
-                    public void channelReadComplete(ChannelHandlerContext ctx) {
-                        if (ctx.isReadPaused()) {
-                            accepted.complete(ctx.channel());
-                        }
-                    }
-                }));
+        serve(pipeline -> pipeline.addLast(HttpServerCodec.builder()
+                .idleTimeout(Duration.ofMillis(500))
+                .build(exchange -> exchange.addLast(
+                        ChannelHandler.onRead(
+                                (ctx, _) -> ctx.write(HttpResponse.of(200).streamed())),
+                        new ChannelHandler() {
+                            @Override
+                            public void channelReadComplete(ChannelHandlerContext ctx) {
+                                if (ctx.isReadPaused()) {
+                                    accepted.complete(ctx.channel());
+                                }
+                            }
+                        }))));
         try (Socket socket = send(GET.repeat(3000))) {
             accepted.get();
             socket.setSoLinger(true, 0);
@@ -247,19 +251,20 @@ class ServerSocketsTest extends Network {
     /** The response is in the channel's inbox by the time that the codec goes on. */
     private void answerHeadsFromAnotherThread(HttpResponse response, List<Throwable> errors)
             throws InterruptedException {
-        serve(pipeline -> pipeline.addLast(
-                HttpServerCodec.builder().streamIf(_ -> true).build(),
-                ChannelHandler.onRead(
-                        HttpRequest.class,
-                        (ctx, _) -> Thread.ofPlatform()
-                                .start(() -> ctx.write(response))
-                                .join()),
-                new ChannelHandler() {
-                    @Override
-                    public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
-                        errors.add(cause);
-                    }
-                }));
+        serve(pipeline -> pipeline.addLast(HttpServerCodec.builder()
+                .streamIf(_ -> true)
+                .build(exchange -> exchange.addLast(
+                        ChannelHandler.onRead(
+                                HttpRequest.class,
+                                (ctx, _) -> Thread.ofPlatform()
+                                        .start(() -> ctx.write(response))
+                                        .join()),
+                        new ChannelHandler() {
+                            @Override
+                            public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {
+                                errors.add(cause);
+                            }
+                        }))));
     }
 
     private void assertPipelineIsAnsweredInOrder() throws IOException {

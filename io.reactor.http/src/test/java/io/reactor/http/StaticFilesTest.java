@@ -49,8 +49,8 @@ class StaticFilesTest extends Network {
         Files.createSymbolicLink(root.resolve("up"), secret.getParent());
         Files.createSymbolicLink(root.resolve("loop"), Path.of("loop"));
         StaticFiles files = StaticFiles.of(Files.createSymbolicLink(directory.resolve("link"), root));
-        serve(pipeline ->
-                pipeline.addLast(HttpServerCodec.builder().compression(true).build(), files));
+        serve(pipeline -> pipeline.addLast(
+                HttpServerCodec.builder().compression(true).build(exchange -> exchange.addLast(files))));
     }
 
     @ParameterizedTest
@@ -185,7 +185,8 @@ class StaticFilesTest extends Network {
     void aLinkThatTakesAFilesPlaceBeforeItIsOpenedIsNotFollowed(boolean inChunks) throws Exception {
         Path file = Files.writeString(root.resolve("swapped"), "public");
         StaticFiles files = StaticFiles.of(root);
-        serve(pipeline -> pipeline.addLast(new Swapping(file, secret, inChunks), HttpServerCodec.create(), files));
+        serve(pipeline -> pipeline.addLast(
+                new Swapping(file, secret, inChunks), HttpServerCodec.create(exchange -> exchange.addLast(files))));
         var received = new ByteArrayOutputStream();
         try (Socket socket = send("GET /swapped HTTP/1.1\r\nHost: h\r\nConnection: close\r\n\r\n")) {
             socket.getInputStream().transferTo(received);

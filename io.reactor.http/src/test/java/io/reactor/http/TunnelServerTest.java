@@ -122,8 +122,8 @@ class TunnelServerTest extends RawNetwork {
     }
 
     private void start(TunnelServer server) throws InterruptedException {
-        serve(pipeline ->
-                pipeline.addLast(HttpServerCodec.create(), server.newHandler(), Connection.answeringWithTarget()));
+        serve(pipeline -> pipeline.addLast(HttpServerCodec.create(
+                exchange -> exchange.addLast(server.newHandler(), Connection.answeringWithTarget()))));
     }
 
     private String connect(String headers) {

@@ -174,7 +174,7 @@ class WebSocketHandshakeTest {
 
     @Test
     void clientGivesUpOnASilentServerAsItsHttpCodecSays() {
-        var http = HttpClientCodec.builder().headTimeout(Duration.ofSeconds(2)).build();
+        var http = HttpClientCodec.builder().headTimeout(Duration.ofSeconds(2)).buildHttp1();
         try (var client = new Connection(http, WebSocketClientCodec.create("/"))) {
             client.write("held");
             client.pass(2);

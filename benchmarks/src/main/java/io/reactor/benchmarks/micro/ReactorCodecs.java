@@ -53,7 +53,10 @@ public class ReactorCodecs extends CodecEcho<Loop.Reactor> {
                 };
             case LINES -> new ChannelHandler[] {DelimitedFrames.lines(), Strings.frames(UTF_8)};
             case HTTP ->
-                new ChannelHandler[] {HttpServerCodec.create(), ChannelHandler.onRead(HttpRequest.class, this::answer)};
+                new ChannelHandler[] {
+                    HttpServerCodec.create(
+                            exchange -> exchange.addLast(ChannelHandler.onRead(HttpRequest.class, this::answer)))
+                };
             case GZIP -> new ChannelHandler[] {Compression.GZIP.encoder()};
             case GUNZIP -> new ChannelHandler[] {Compression.GZIP.decoder()};
         };

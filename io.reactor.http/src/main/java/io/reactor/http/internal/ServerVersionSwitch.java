@@ -21,7 +21,7 @@ public final class ServerVersionSwitch extends Decoder {
     private static final int MAX_FIRST_LINE_BYTES = 64;
 
     private final ServerExchange.Settings settings;
-    private final Http2Limits http2Limits;
+    private final @Nullable Http2Limits http2Limits;
     private final Consumer<ChannelPipeline> handlers;
     private @Nullable Deadline deadline;
     private @Nullable ChannelHandlerContext ctx;
@@ -29,8 +29,9 @@ public final class ServerVersionSwitch extends Decoder {
     private boolean heldActive;
     private boolean drains;
 
+    /** Without limits for HTTP/2 that is not spoken, and there is nothing to wait for. */
     public ServerVersionSwitch(
-            ServerExchange.Settings settings, Http2Limits http2Limits, Consumer<ChannelPipeline> handlers) {
+            ServerExchange.Settings settings, @Nullable Http2Limits http2Limits, Consumer<ChannelPipeline> handlers) {
         this.settings = settings;
         this.http2Limits = http2Limits;
         this.handlers = handlers;
@@ -39,7 +40,11 @@ public final class ServerVersionSwitch extends Decoder {
     @Override
     public void handlerAdded(ChannelHandlerContext ctx) {
         deadline = new Deadline(ctx.eventLoop(), () -> ctx.channel().close());
-        deadline.restart(Nanos.of(settings.limits().idleTimeout()));
+        if (http2Limits == null) {
+            giveWay(ctx, HttpVersion.HTTP_1_1);
+        } else {
+            deadline.restart(Nanos.of(settings.limits().idleTimeout()));
+        }
     }
 
     @Override
@@ -126,7 +131,7 @@ public final class ServerVersionSwitch extends Decoder {
 
     private void giveWay(ChannelHandlerContext ctx, HttpVersion version) {
         this.ctx = ctx;
-        if (version == HttpVersion.HTTP_2) {
+        if (version == HttpVersion.HTTP_2 && http2Limits != null) {
             ctx.pipeline().replace(ctx.name(), ctx.name(), new Http2Server(settings, http2Limits, handlers));
         } else {
             ctx.pipeline().replace(ctx.name(), ctx.name(), new Http1Server(settings));

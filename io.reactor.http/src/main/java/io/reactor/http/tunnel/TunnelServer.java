@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes the handler of a proxy that accepts {@code CONNECT}. It goes after an HTTP/1.1 codec, connects to the target,
+ * Makes the handler of a proxy that accepts {@code CONNECT}. It goes among the handlers of an HTTP codec, connects to the target,
  * answers 200 and {@linkplain Channel#link links} the two channels. Other requests pass on. The link is added last, so
  * later handlers must pass buffers on.
  *
  * {@snippet :
  * TunnelServer proxy = TunnelServer.allowing((client, target) -> allowed.contains(target.getHostString()));
- * server.childPipeline(p -> p.addLast(HttpServerCodec.create(), proxy.newHandler(), new MyRoutes()));
+ * server.childPipeline(p -> p.addLast(HttpServerCodec.create(exchange -> exchange.addLast(proxy.newHandler(), new MyRoutes()))));
  * }
  *
  * <p>Bad credentials get 407, a target that is not allowed 403, one that cannot be reached 502 and one that does not

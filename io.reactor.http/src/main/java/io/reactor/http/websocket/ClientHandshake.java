@@ -40,7 +40,7 @@ final class ClientHandshake extends Handshake {
         int position = names.indexOf(ctx.name());
         if (position < 1 || !(ctx.pipeline().get(names.get(position - 1)) instanceof ExchangeHandler)) {
             addBefore(
-                    ctx, "http", HttpClientCodec.builder().decompression(false).build());
+                    ctx, "http", HttpClientCodec.builder().decompression(false).buildHttp1());
         }
         if (ctx.channel().isActive()) {
             ask(ctx);

@@ -30,7 +30,7 @@ final class ServerHandshake extends Handshake {
     public void handlerAdded(ChannelHandlerContext ctx) {
         if (ctx.pipeline().get(ExchangeHandler.class) == null) {
             needsLastResort = true;
-            addBefore(ctx, "http", HttpServerCodec.create());
+            addBefore(ctx, "http", HttpServerCodec.builder().http2(false).build(_ -> {}));
         }
     }
 

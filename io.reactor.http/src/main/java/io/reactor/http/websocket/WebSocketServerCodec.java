@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The server's side of WebSocket (RFC 6455 and 7692). Later handlers get a {@link WebSocketOpen} event, then
  * {@link WebSocketMessage}s, then a {@link WebSocketClose} event. Requests that are not for it go on to them as
- * {@link HttpRequest}s. It puts an {@link HttpServerCodec} before itself unless the pipeline has one.
+ * {@link HttpRequest}s. It goes among the handlers of an {@link HttpServerCodec}, or by itself: then it puts one for
+ * HTTP/1.1 before itself.
  *
  * {@snippet :
  * pipeline.addLast(WebSocketServerCodec.create(),

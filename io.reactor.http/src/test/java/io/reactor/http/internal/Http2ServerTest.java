@@ -14,7 +14,6 @@ import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ReadPause;
 import io.reactor.channel.testing.EmbeddedChannel;
-import io.reactor.http.HttpEnd;
 import io.reactor.http.HttpException;
 import io.reactor.http.HttpHeaders;
 import io.reactor.http.HttpResponse;

@@ -236,13 +236,14 @@ class BlockingTest extends ThreadsContract {
                 connection.write(HttpResponse.text(200, request.path()));
             }
         });
-        assertPipelinedAnswers(acceptTls(TLS_13, serverHandler(), HttpServerCodec.create(), pages)
-                .peer());
+        assertPipelinedAnswers(
+                acceptTls(TLS_13, serverHandler(), HttpServerCodec.create(exchange -> exchange.addLast(pages)))
+                        .peer());
 
-        int port = portOf(
-                listen(server(serverHandler(), HttpServerCodec.create(), pages)).localAddress());
+        int port = portOf(listen(server(serverHandler(), HttpServerCodec.create(exchange -> exchange.addLast(pages))))
+                .localAddress());
         try (var connection =
-                BlockingChannel.connect(client(clientHandler(), HttpClientCodec.create()), "localhost", port)) {
+                BlockingChannel.connect(client(clientHandler(), HttpClientCodec.http1()), "localhost", port)) {
             connection.write(HttpRequest.get("/last").header("Connection", "close"));
             assertEquals("/last", connection.read(HttpResponse.class).bodyText());
         }

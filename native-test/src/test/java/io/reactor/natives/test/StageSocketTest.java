@@ -313,11 +313,11 @@ class StageSocketTest extends ThreadsContract {
         assertPipelinedAnswers(acceptTls(
                         TLS_13,
                         serverHandler(),
-                        HttpServerCodec.create(),
-                        staged(new ChannelHandler() {}),
-                        staged(ChannelHandler.onRead(
-                                HttpRequest.class,
-                                (ctx, request) -> ctx.write(HttpResponse.text(200, request.path())))))
+                        HttpServerCodec.create(exchange -> exchange.addLast(
+                                staged(new ChannelHandler() {}),
+                                staged(ChannelHandler.onRead(
+                                        HttpRequest.class,
+                                        (ctx, request) -> ctx.write(HttpResponse.text(200, request.path())))))))
                 .peer());
     }
 
@@ -325,7 +325,7 @@ class StageSocketTest extends ThreadsContract {
     void anHttpClientsLastResponseOutlivesTheCodecsClose() throws Exception {
         var body = new CompletableFuture<String>();
         Connection connection = connect(client(
-                HttpClientCodec.create(),
+                HttpClientCodec.http1(),
                 staged(ChannelHandler.onRead(
                         HttpResponse.class, (_, response) -> body.complete(response.bodyText())))));
         done(connection.channel().writeWithFuture(HttpRequest.get("/")));

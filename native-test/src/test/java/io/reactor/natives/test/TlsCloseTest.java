@@ -181,7 +181,7 @@ class TlsCloseTest extends TlsContract {
     @ValueSource(booleans = {true, false})
     void anHttpBodyThatEndsWithTheConnectionNeedsCloseNotify(boolean notifies) throws Exception {
         var status = new CompletableFuture<Integer>();
-        Connection plain = connect(client(clientHandler(), HttpClientCodec.create(), new ChannelHandler() {
+        Connection plain = connect(client(clientHandler(), HttpClientCodec.http1(), new ChannelHandler() {
             @Override
             public void channelRead(ChannelHandlerContext ctx, Object message) {
                 var response = (HttpResponse) message;
