@@ -8,6 +8,7 @@ import io.reactor.natives.posix.NativeAccess;
 import io.reactor.natives.posix.RawMemory;
 import io.reactor.natives.posix.SharedLibrary;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +103,7 @@ enum Libssl {
     private static @Nullable String version;
 
     @SuppressWarnings("ImmutableEnumChecker") // Set once, under the lock that every user has passed.
-    private long address;
+    private MemorySegment address = MemorySegment.NULL;
 
     /** Returns the library's name and version. */
     static synchronized String load() throws IOException {

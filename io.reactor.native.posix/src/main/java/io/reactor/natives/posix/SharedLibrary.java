@@ -42,15 +42,14 @@ public final class SharedLibrary {
     }
 
     /** Returns the address of a function of this library, or of one that it depends on. */
-    public long find(String function) throws IOException {
+    public MemorySegment find(String function) throws IOException {
         return symbols.find(function)
-                .orElseThrow(() -> new IOException(name + " has no function " + function))
-                .address();
+                .orElseThrow(() -> new IOException(name + " has no function " + function));
     }
 
-    public static long call(long function, long a, long b, long c, long d, long e, long f) {
+    public static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {
         try {
-            return (long) DOWNCALL.invokeExact(MemorySegment.ofAddress(function), a, b, c, d, e, f);
+            return (long) DOWNCALL.invokeExact(function, a, b, c, d, e, f);
         } catch (RuntimeException | Error unchecked) {
             throw unchecked;
         } catch (Throwable impossible) {
