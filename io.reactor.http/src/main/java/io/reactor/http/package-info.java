@@ -1,0 +1,5 @@
+/**
+ * HTTP/1.1 and HTTP/2, with one set of messages. Begin with {@link io.reactor.http.HttpServerCodec} or
+ * {@link io.reactor.http.HttpClientCodec}. {@link io.reactor.http.HttpMessage} says who owns a body.
+ */
+package io.reactor.http;

@@ -1,0 +1,6 @@
+/**
+ * WebSocket for servers and clients. Begin with {@link io.reactor.http.websocket.WebSocketServerCodec} or
+ * {@link io.reactor.http.websocket.WebSocketClientCodec}. Of its messages and events, only a
+ * {@link io.reactor.http.websocket.WebSocketMessage} needs releasing.
+ */
+package io.reactor.http.websocket;
