@@ -20,6 +20,7 @@
     <module>io.reactor.tls</module>
     <module>io.reactor.native.openssl</module>
     <module>io.reactor.http</module>
+    <module>api</module>
     <module>native-test</module>
     <module>examples</module>
     <module>benchmarks</module>
