@@ -3,7 +3,7 @@ package io.reactor.base;
 import java.util.Objects;
 
 /**
- * Names a typed value in {@link Attributes}. Keys are compared by identity, so keep each in a constant.
+ * Names a typed value in {@link Attributes}. Keys are compared by identity, so keep each in a constant. Immutable.
  *
  * @param <T> the type of the value
  */

@@ -26,7 +26,10 @@ public final class Attributes {
         }
     }
 
-    /** Returns the value, first making it if there is none. The supplier runs at most once for all racing callers. */
+    /**
+     * Returns the value, first making it if there is none. The supplier runs on the caller's thread, and racing callers
+     * wait for its value.
+     */
     public <T> T computeIfAbsent(AttributeKey<T> key, Supplier<? extends T> supplier) {
         T value = get(key);
         if (value != null) {

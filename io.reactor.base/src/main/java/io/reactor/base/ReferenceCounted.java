@@ -49,7 +49,7 @@ public abstract class ReferenceCounted implements AutoCloseable {
 
     /**
      * Returns about how many bytes this message holds, which is what it counts as towards back-pressure while it waits in a
-     * queue. By default, as for any other object, that is a small nominal size.
+     * queue. It never counts as less than any other object does, which is 64 bytes. The default is zero.
      */
     public long sizeInBytes() {
         return 0;
@@ -68,7 +68,7 @@ public abstract class ReferenceCounted implements AutoCloseable {
         }
     }
 
-    /** Gives back this handle's hold on the resource. Called once. */
+    /** Gives back this handle's hold on the resource. Called once, on the thread that releases it. */
     protected abstract void deallocate();
 
     /** Throws {@link IllegalStateException} if this handle was released. */

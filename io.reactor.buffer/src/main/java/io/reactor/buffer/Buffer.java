@@ -34,22 +34,31 @@ public abstract sealed class Buffer extends ReferenceCounted permits IndexedBuff
     /** Only the library makes buffers: see {@link BufferAllocator}. */
     protected Buffer() {}
 
-    /** Returns a view in which the whole array is readable. */
+    /** Returns a view, owned by the caller, in which the whole array is readable. The array is not copied. */
     public static Buffer wrap(byte[] bytes) {
         return wrap(MemorySegment.ofArray(bytes));
     }
 
-    /** Returns a view of the remaining bytes. The position and limit of the argument do not change. */
+    /**
+     * Returns a view, owned by the caller, of the remaining bytes. The position and limit of the argument do not
+     * change.
+     */
     public static Buffer wrap(ByteBuffer bytes) {
         return wrap(MemorySegment.ofBuffer(bytes));
     }
 
-    /** Returns a view in which the whole segment is readable. The segment stays the caller's to close. */
+    /**
+     * Returns a view, owned by the caller, in which the whole segment is readable. The segment stays the caller's to
+     * close.
+     */
     public static Buffer wrap(MemorySegment bytes) {
         return ContiguousBuffer.wrap(bytes);
     }
 
-    /** Returns one view of the readable bytes of all the parts. It takes the parts over: their handles are released. */
+    /**
+     * Returns one view, owned by the caller, of the readable bytes of all the parts. It takes the parts over: their
+     * handles are released.
+     */
     public static Buffer composite(Buffer... parts) {
         return CompositeBuffer.of(parts);
     }
@@ -442,18 +451,18 @@ public abstract sealed class Buffer extends ReferenceCounted permits IndexedBuff
         return indexOf(sequence, readerIndex(), writerIndex());
     }
 
-    /** Returns whether both buffers have the same readable bytes. */
+    /** Returns whether both buffers have the same readable bytes. Neither is read or released. */
     public abstract boolean contentEquals(Buffer other);
 
     // Views and copies
 
-    /** Returns a view in which this range is readable. */
+    /** Returns a view in which this range is readable. The caller owns it, and still owns this buffer. */
     public abstract Buffer slice(int index, int length);
 
-    /** Reads this many bytes as a view. */
+    /** Reads this many bytes as a view. The caller owns it, and still owns this buffer. */
     public abstract Buffer readSlice(int length);
 
-    /** Returns a view of all bytes written so far, with the same indices. */
+    /** Returns a view, owned by the caller, of all bytes written so far, with the same indices. */
     @Override
     public final Buffer share() {
         return slice(0, writerIndex()).readerIndex(readerIndex());
@@ -465,7 +474,10 @@ public abstract sealed class Buffer extends ReferenceCounted permits IndexedBuff
         return this;
     }
 
-    /** Returns a new buffer, from the same allocator, with a copy of the readable bytes. */
+    /**
+     * Returns a copy of the readable bytes, owned by the caller. It comes from this buffer's allocator, if there is
+     * one.
+     */
     public abstract Buffer copy();
 
     /**
@@ -498,7 +510,7 @@ public abstract sealed class Buffer extends ReferenceCounted permits IndexedBuff
     }
 
     /**
-     * Uses a {@code ByteBuffer} that is valid only during the call.
+     * Uses a {@code ByteBuffer} that is valid only during the call, on the thread that asked for it.
      *
      * @param <X> what it may throw
      */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A connection or a listener, served by one event loop. Safe to use from any thread. Its futures run their listeners on
- * that loop.
+ * that loop. Only the library implements it; tests can use {@link io.reactor.channel.testing.EmbeddedChannel}.
  */
 public interface Channel extends ChannelOperations {
     /** Returns the loop that runs this channel's handlers. */
@@ -100,6 +100,8 @@ public interface Channel extends ChannelOperations {
     @Nullable
     Throwable closeCause();
 
-    /** Returns the future that succeeds, however the channel ended, once its socket is closed and its handlers removed. */
+    /**
+     * Returns the future that succeeds, however the channel ended, once its socket is closed and its handlers removed.
+     */
     Future<Channel> closeFuture();
 }

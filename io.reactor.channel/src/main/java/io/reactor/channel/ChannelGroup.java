@@ -35,7 +35,10 @@ public final class ChannelGroup {
         this(DEFAULT_MAX_BACKLOG_BYTES);
     }
 
-    /** Makes an empty group whose members may have this many bytes waiting, besides their largest message. One that is still writable is never too far behind. */
+    /**
+     * Makes an empty group whose members may have this many bytes waiting, besides their largest message. One that is
+     * still writable is never too far behind.
+     */
     public ChannelGroup(long maxBacklogBytes) {
         if (maxBacklogBytes < 1) {
             throw new IllegalArgumentException("maxBacklogBytes must be positive: " + maxBacklogBytes);
@@ -84,8 +87,8 @@ public final class ChannelGroup {
     }
 
     /**
-     * As {@link #broadcast(Object)}, to the members that pass the test. With {@code Channel::isWritable}, slow members
-     * miss messages instead of being aborted.
+     * As {@link #broadcast(Object)}, to the members that pass the test, which runs on the caller's thread. With
+     * {@code Channel::isWritable}, slow members miss messages instead of being aborted.
      */
     public int broadcast(Object message, Predicate<? super Channel> filter) {
         Ownership.handOn(message);

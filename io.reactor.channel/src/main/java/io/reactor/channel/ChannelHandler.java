@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * channel's loop, unless it is added through {@link #onExecutor}. What an inbound method throws goes to this handler's
  * {@link #exceptionCaught}; what an outbound method throws fails that operation.
  *
+ * <p>The four questions are asked elsewhere: {@link #isSharable} on the thread that adds the handler, and
+ * {@link #passesTransfer}, {@link #framesWrites} and {@link #hasUnreadInput} on the loop even for one on an executor.
+ *
  * <p>A channel's life is {@link #handlerAdded}, {@link #channelRegistered}, {@link #channelActive},
  * {@link #channelInactive}, {@link #channelUnregistered}, {@link #handlerRemoved}, however it ends. One that never
  * connects skips active and inactive.
@@ -63,7 +66,7 @@ public abstract class ChannelHandler {
 
     /**
      * Returns whether {@link #write} may be given this {@link Transfer} as it is, to pass on, because it has no need to see the
-     * bytes. By default it gets them as buffers instead.
+     * bytes. By default it gets them as buffers instead. This call does not own the transfer.
      */
     public boolean passesTransfer(Transfer transfer) {
         return false;
@@ -102,8 +105,8 @@ public abstract class ChannelHandler {
     }
 
     /**
-     * A message arrived. On a listener it is the accepted {@link Channel}, not yet started, which is closed unless it
-     * has been passed on by the time this returns.
+     * A message arrived, and this handler now owns it. On a listener it is the accepted {@link Channel}, not yet
+     * started, which is closed unless it has been passed on by the time this returns.
      */
     public void channelRead(ChannelHandlerContext ctx, Object message) throws Exception {
         ctx.fireChannelRead(message);
@@ -130,7 +133,10 @@ public abstract class ChannelHandler {
         ctx.fireChannelWritabilityChanged();
     }
 
-    /** An event fired by the application or another handler. */
+    /**
+     * An event from the application, another handler or the library ({@link ChannelEvent}). It is owned as a message
+     * is.
+     */
     public void userEventTriggered(ChannelHandlerContext ctx, Object event) throws Exception {
         ctx.fireUserEventTriggered(event);
     }
@@ -162,7 +168,10 @@ public abstract class ChannelHandler {
         ctx.connect(remote, local, promise);
     }
 
-    /** A message is on its way out. The promise, null if nobody is watching, goes with the last part that is passed on. */
+    /**
+     * A message is on its way out, and this handler now owns it, even if it throws. The promise, null if nobody is
+     * watching, goes with the last part that is passed on.
+     */
     public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise) throws Exception {
         ctx.write(message, promise);
     }
@@ -189,7 +198,7 @@ public abstract class ChannelHandler {
      */
     @FunctionalInterface
     public interface ReadCallback<T> {
-        /** See {@link TypedHandler#messageReceived}. */
+        /** Need not release the message: see {@link TypedHandler#messageReceived}. */
         void accept(ChannelHandlerContext ctx, T message) throws Exception;
     }
 }

@@ -38,7 +38,7 @@ public interface ChannelHandlerContext extends ChannelOperations {
     /** Passes on {@link ChannelHandler#channelActive}. */
     void fireChannelActive();
 
-    /** Passes on {@link ChannelHandler#channelRead}. */
+    /** Passes on {@link ChannelHandler#channelRead}. The caller no longer owns the message. */
     void fireChannelRead(Object message);
 
     /** Passes on {@link ChannelHandler#channelReadComplete}. */
@@ -68,7 +68,7 @@ public interface ChannelHandlerContext extends ChannelOperations {
     /** Passes on {@link ChannelHandler#connect}. */
     void connect(SocketAddress remote, @Nullable SocketAddress local, Promise<Channel> promise);
 
-    /** Passes on {@link ChannelHandler#write}. */
+    /** Passes on {@link ChannelHandler#write}. The caller no longer owns the message, whatever happens. */
     void write(Object message, @Nullable Promise<Channel> promise);
 
     /**

@@ -66,12 +66,14 @@ public interface ChannelPipeline {
     /** Returns the names, from head to tail. */
     List<String> names();
 
-    /** Hands a message to the first handler, as if it had been received. */
+    /**
+     * Hands a message to the first handler, as if it had been received. The caller no longer owns it. From any thread.
+     */
     void fireChannelRead(Object message);
 
-    /** Hands an event to the first handler. */
+    /** Hands an event to the first handler. The caller no longer owns it. From any thread. */
     void fireUserEventTriggered(Object event);
 
-    /** Hands an error to the first handler. */
+    /** Hands an error to the first handler. From any thread. */
     void fireExceptionCaught(Throwable cause);
 }

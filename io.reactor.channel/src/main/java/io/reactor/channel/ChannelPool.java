@@ -52,7 +52,10 @@ public interface ChannelPool extends AutoCloseable {
     @Override
     void close();
 
-    /** The loan of a connection. Once it has ended, further calls to close or discard it do nothing. */
+    /**
+     * The loan of a connection, which any thread may end. Once it has ended, further calls to close or discard it do
+     * nothing.
+     */
     interface Lease extends AutoCloseable {
         /**
          * Returns the connection.
@@ -153,7 +156,9 @@ public interface ChannelPool extends AutoCloseable {
             return this;
         }
 
-        /** Runs a step, such as a handshake or a login, on each new connection's loop. Its failure is a failed connect. */
+        /**
+         * Runs a step, such as a handshake or a login, on each new connection's loop. Its failure is a failed connect.
+         */
         public Builder setUp(Function<Channel, ? extends Future<?>> step) {
             setUp = Objects.requireNonNull(step, "step");
             return this;

@@ -22,7 +22,7 @@ public final class Datagram extends ReferenceCounted {
         this.contentMark = Ownership.mark(content.keep());
     }
 
-    /** Takes the content over. The peer's address must be resolved. */
+    /** Takes the content over, even if this throws. The peer's address must be resolved. */
     public static Datagram of(Buffer content, InetSocketAddress peer) {
         if (peer == null || peer.isUnresolved()) {
             content.release();
@@ -31,7 +31,7 @@ public final class Datagram extends ReferenceCounted {
         return new Datagram(content, peer);
     }
 
-    /** Returns the payload, which may be empty. */
+    /** Returns the payload, which may be empty. It stays the datagram's, unless it is handed on or kept. */
     public Buffer content() {
         checkLive();
         return content;

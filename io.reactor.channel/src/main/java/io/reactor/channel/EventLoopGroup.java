@@ -16,12 +16,12 @@ import java.util.function.Supplier;
  * aborts the rest, and cancels its timers.
  */
 public interface EventLoopGroup extends EventExecutorGroup {
-    /** Starts one loop for each processor, on the fastest transport that works. */
+    /** Starts one loop for each processor, on the transport that {@link Transport#AUTO} picks. */
     static EventLoopGroup create() {
         return builder().build();
     }
 
-    /** Starts this many loops, on the fastest transport that works. */
+    /** Starts this many loops, on the transport that {@link Transport#AUTO} picks. */
     static EventLoopGroup create(int threads) {
         return builder().threads(threads).build();
     }
@@ -78,7 +78,7 @@ public interface EventLoopGroup extends EventExecutorGroup {
             return this;
         }
 
-        /** Demands a transport. */
+        /** Demands a transport. The default is {@link Transport#AUTO}. */
         public Builder transport(Transport transport) {
             this.transport = Objects.requireNonNull(transport, "transport");
             return this;

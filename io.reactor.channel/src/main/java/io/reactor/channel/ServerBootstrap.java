@@ -48,7 +48,7 @@ public final class ServerBootstrap {
         return this;
     }
 
-    /** Adds the listener's handlers, which read each accepted {@link Channel} as a message. */
+    /** Adds the listener's handlers, on its loop, which read each accepted {@link Channel} as a message. */
     public ServerBootstrap pipeline(Consumer<ChannelPipeline> initializer) {
         listener = listener.withInitializer(initializer);
         return this;

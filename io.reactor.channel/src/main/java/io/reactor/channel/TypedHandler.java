@@ -18,8 +18,9 @@ public abstract class TypedHandler<T> extends ChannelHandler {
     }
 
     /**
-     * Takes one message. When this returns or throws, the message is released, unless it was written, fired, released,
-     * or kept with {@link ReferenceCounted#keep()}. Keep it before putting it in an object of your own.
+     * Takes one message, on the channel's loop or this handler's {@linkplain #onExecutor executor}. When this returns or
+     * throws, the message is released, unless it was written, fired, released, or kept with
+     * {@link ReferenceCounted#keep()}. Keep it before putting it in an object of your own.
      */
     protected abstract void messageReceived(ChannelHandlerContext ctx, T message) throws Exception;
 

@@ -34,7 +34,7 @@ public abstract class Decoder extends ChannelHandler {
     protected Decoder() {}
 
     /**
-     * Reads one message, on the channel's loop.
+     * Reads one message, on the channel's loop or this handler's {@linkplain #onExecutor executor}.
      *
      * @param in at least one readable byte. It stays the decoder's: take slices, and keep no index into it between
      *     calls except as a distance from the reader index.
@@ -45,7 +45,7 @@ public abstract class Decoder extends ChannelHandler {
 
     /**
      * Called at the end of input with what {@link #decode} left, which may be nothing, and again after each message
-     * that it returns. By default, leftover bytes are an error.
+     * that it returns. The rules of {@link #decode} apply. By default, leftover bytes are an error.
      */
     protected @Nullable Object decodeLast(ChannelHandlerContext ctx, Buffer in) throws Exception {
         if (in.isReadable()) {
@@ -54,7 +54,10 @@ public abstract class Decoder extends ChannelHandler {
         return null;
     }
 
-    /** Releases whatever the subclass holds. Called once, when the decoder has left the pipeline. */
+    /**
+     * Releases whatever the subclass holds. Called once, on the thread of {@link #decode}, when the decoder has left
+     * the pipeline.
+     */
     protected void releaseState() {}
 
     @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tests that a decoder gives the same result however its input is split, and leaks nothing. It tries the input whole, cut
  * in two at every offset, a byte at a time, in seeded random pieces, and with a reader that pauses after each message,
- * so the time taken grows with the square of the input's length.
+ * so the time taken grows with the square of the input's length. All of it runs on the caller's thread.
  *
  * {@snippet :
  * var result = DecoderVerifier.verify(MyDecoder::new, bytes);

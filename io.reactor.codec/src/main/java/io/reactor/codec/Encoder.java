@@ -26,8 +26,11 @@ public abstract class Encoder<T> extends ChannelHandler {
     }
 
     /**
-     * Writes one message to {@code out}, which grows as needed, on the channel's loop. Afterwards the message is
-     * released, unless it was kept or handed on. If this throws, the write fails and nothing of it is sent.
+     * Writes one message to {@code out}, which grows as needed, on the channel's loop or this handler's
+     * {@linkplain #onExecutor executor}. Afterwards the message is released, unless it was kept or handed on. If this
+     * throws, the write fails and nothing of it is sent.
+     *
+     * @param out an empty buffer that stays the encoder's: neither release it nor write it to a channel
      */
     protected abstract void encode(ChannelHandlerContext ctx, T message, Buffer out) throws Exception;
 

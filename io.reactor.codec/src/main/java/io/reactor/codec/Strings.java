@@ -24,12 +24,15 @@ import org.jspecify.annotations.Nullable;
 public final class Strings {
     private Strings() {}
 
-    /** Returns a codec to put after a framing codec: each buffer is one whole string, even an empty one. */
+    /** Returns a sharable codec to put after a framing codec: each buffer is one whole string, even an empty one. */
     public static ChannelHandler frames(Charset charset) {
         return new Frames(charset);
     }
 
-    /** Returns a codec for unframed text. Strings come as they arrive, and a character split across reads is kept whole. */
+    /**
+     * Returns a codec, for one channel, for unframed text. Strings come as they arrive, and a character split across reads
+     * is kept whole.
+     */
     public static ChannelHandler stream(Charset charset) {
         return new Unframed(charset);
     }

@@ -3,7 +3,7 @@ package io.reactor.http;
 import io.reactor.http.internal.Names;
 import org.jspecify.annotations.Nullable;
 
-/** Ends the body of a {@linkplain HttpMessage#isStreamed() streamed} message. It needs no releasing. */
+/** Ends the body of a {@linkplain HttpMessage#isStreamed() streamed} message. It is immutable, and needs no releasing. */
 public final class HttpEnd {
     private static final HttpEnd PLAIN = new HttpEnd(null);
 

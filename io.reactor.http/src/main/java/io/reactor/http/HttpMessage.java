@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request or a response. It is either <em>whole</em>, and holds its body, or <em>streamed</em>: then the body follows
  * as {@link Buffer}s, or when writing also as {@link Transfer}s, and one {@link HttpEnd} ends it. A message that arrives
- * without a body is always whole.
+ * without a body is always whole. It belongs to one thread at a time.
  *
  * <p>It owns its body, and releases it when it is released, unless the body was handed on or kept by then. All else
  * stays readable after release. A setter that refuses its argument releases the message, so that a chain of calls leaks

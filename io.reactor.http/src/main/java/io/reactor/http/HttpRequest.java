@@ -22,7 +22,7 @@ public final class HttpRequest extends HttpMessage {
     }
 
     /**
-     * Returns a request without a body.
+     * Returns a request without a body, owned by the caller.
      *
      * @param method such as {@code GET}; its case matters
      * @param target such as {@code /search?q=a%20b}, already percent-encoded
@@ -63,7 +63,9 @@ public final class HttpRequest extends HttpMessage {
         return Targets.path(target);
     }
 
-    /** Returns what lies between the slashes of the path, decoded as UTF-8. A segment may be {@code ..} or hold a slash. */
+    /**
+     * Returns what lies between the slashes of the path, decoded as UTF-8. A segment may be {@code ..} or hold a slash.
+     */
     public List<String> pathSegments() {
         return Arrays.stream(path().split("/", -1))
                 .skip(1)
@@ -78,7 +80,7 @@ public final class HttpRequest extends HttpMessage {
     }
 
     /**
-     * Parses the whole body as a form.
+     * Parses the whole body as a form, without reading or releasing it.
      *
      * @throws HttpException with 415 if it is not {@code application/x-www-form-urlencoded}, or with 413 if it has more
      *     than 10,000 fields

@@ -17,7 +17,7 @@ public final class HttpResponse extends HttpMessage {
     }
 
     /**
-     * Returns a response without a body.
+     * Returns a response without a body, owned by the caller.
      *
      * @throws IllegalArgumentException if the status is not from 100 to 999
      */

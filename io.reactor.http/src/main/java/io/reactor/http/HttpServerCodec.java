@@ -89,7 +89,7 @@ public final class HttpServerCodec {
          * request of HTTP/2. It gives way to the codec of the client's version, which takes over its name.
          *
          * @param handlers adds the application's handlers, on the loop: once for an HTTP/1.1 connection, or once for each
-         *     HTTP/2 stream
+         *     HTTP/2 stream. That is when the client's first bytes have come, so a client that sends none gets no handlers.
          */
         public ChannelHandler build(Consumer<ChannelPipeline> handlers) {
             return new ServerVersionSwitch(

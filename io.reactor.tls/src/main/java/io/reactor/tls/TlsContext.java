@@ -198,7 +198,7 @@ public final class TlsContext {
         return Stream.concat(Stream.of(first), Stream.of(more)).toList();
     }
 
-    /** Settings for a new context. */
+    /** Settings for a new context. It belongs to one thread at a time. */
     public static final class Builder {
         private final boolean isClient;
         private final Identities identities;
@@ -219,7 +219,7 @@ public final class TlsContext {
             this.sslContext = sslContext;
         }
 
-        /** Trusts the certificates in this PEM file, and no others. */
+        /** Trusts the certificates in this PEM file, and no others. It blocks to read the file. */
         public Builder trust(Path pemBundle) throws IOException {
             return trust(PemFile.read(pemBundle).certificates());
         }
@@ -283,7 +283,7 @@ public final class TlsContext {
             return this;
         }
 
-        /** Demands an engine. */
+        /** Demands an engine. The default is {@link Engine#AUTO}. */
         public Builder engine(Engine engine) {
             this.engine = Objects.requireNonNull(engine, "engine");
             return this;

@@ -26,7 +26,10 @@ public abstract sealed class WebSocketCodecBuilder<B extends WebSocketCodecBuild
 
     WebSocketCodecBuilder() {}
 
-    /** Sets the subprotocols that this side speaks, the best first. {@link WebSocketOpen} tells which was agreed, if any. */
+    /**
+     * Sets the subprotocols that this side speaks, the best first. {@link WebSocketOpen} tells which was agreed, if
+     * any.
+     */
     public final B subprotocols(String... names) {
         for (String name : names) {
             if (!name.matches("[\\w!#$%&'*+.^`|~-]+")) {
@@ -46,7 +49,10 @@ public abstract sealed class WebSocketCodecBuilder<B extends WebSocketCodecBuild
         return self();
     }
 
-    /** Delivers each message in fragments as its bytes arrive, with no limit on its length. The default is whole messages. */
+    /**
+     * Delivers each message in fragments as its bytes arrive, with no limit on its length. The default is whole
+     * messages.
+     */
     public final B fragments(boolean delivered) {
         deliversFragments = delivered;
         return self();
@@ -58,7 +64,10 @@ public abstract sealed class WebSocketCodecBuilder<B extends WebSocketCodecBuild
         return self();
     }
 
-    /** Limits how far the peer's compressed messages, taken as one stream, may expand. */
+    /**
+     * Limits how far the peer's compressed messages, taken as one stream, may expand. The default is
+     * {@link ExpansionLimit#DEFAULT}.
+     */
     public final B expansionLimit(ExpansionLimit limit) {
         expansionLimit = Objects.requireNonNull(limit, "limit");
         return self();
@@ -73,7 +82,10 @@ public abstract sealed class WebSocketCodecBuilder<B extends WebSocketCodecBuild
         return self();
     }
 
-    /** Pings the peer at the end of each such interval in which it sent nothing. The default is 30 seconds; zero is never. */
+    /**
+     * Pings the peer at the end of each such interval in which it sent nothing. The default is 30 seconds; zero is
+     * never.
+     */
     public final B pingInterval(Duration interval) {
         if (interval.isNegative()) {
             throw new IllegalArgumentException("The ping interval cannot be negative: " + interval);

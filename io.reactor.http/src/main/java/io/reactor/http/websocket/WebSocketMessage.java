@@ -28,12 +28,15 @@ public final class WebSocketMessage extends ReferenceCounted {
         return text(Buffer.wrap(text.toString().getBytes(UTF_8)));
     }
 
-    /** Returns a text message that takes the buffer. The caller vouches that it is UTF-8: the peer closes if it is not. */
+    /**
+     * Returns a text message that takes the buffer over. The caller vouches for its UTF-8: if that is bad, the peer
+     * closes.
+     */
     public static WebSocketMessage text(Buffer utf8) {
         return new WebSocketMessage(utf8.keep(), true);
     }
 
-    /** Returns a binary message that takes the buffer. */
+    /** Returns a binary message that takes the buffer over. */
     public static WebSocketMessage binary(Buffer content) {
         return new WebSocketMessage(content.keep(), false);
     }
