@@ -12,6 +12,7 @@ import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.HttpServerCodec;
 import io.reactor.http.HttpVersion;
+import java.nio.channels.ClosedChannelException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -107,6 +108,12 @@ public final class ServerExchange extends Exchange {
     void writeHead(HttpMessage head, @Nullable Promise<Channel> promise) {
         if (!(head instanceof HttpResponse response)) {
             throw new IllegalArgumentException("A server writes responses, not requests");
+        }
+        if (state != State.DUE && !ctx.channel().isOpen()) {
+            // The close has answered in its place, which is no mistake of the writer's.
+            response.release();
+            settleLater(promise, new ClosedChannelException());
+            return;
         }
         if (state != State.DUE) {
             throw new IllegalStateException("There is no unanswered request for the response " + response);

@@ -19,6 +19,7 @@ import io.reactor.http.HttpHeaders;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.HttpServerCodec;
 import io.reactor.http.StreamResetException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -187,7 +188,8 @@ class Http2ServerTest {
 
     @Test
     void unreadDataOfResetStreamsReturnsToTheConnectionOnce() {
-        for (int id = 1; id < 400; id += 2) {
+        peer.headers(1, POST, false);
+        for (int id = 3; id < 400; id += 2) {
             peer.headers(id, POST, false);
             Http2Peer.Application stream = peer.streams.getLast();
             stream.channel.pauseReads();
@@ -198,6 +200,8 @@ class Http2ServerTest {
                     CANCEL,
                     assertInstanceOf(StreamResetException.class, stream.error).errorCode());
         }
+        peer.data(1, 128 << 10, true);
+        assertEquals(128 << 10, stream(0).bodyBytes);
     }
 
     @Test
@@ -398,6 +402,18 @@ class Http2ServerTest {
         peer.add(HttpServerCodec.create(peer::addApplication));
         peer.pass(60);
         assertFalse(peer.connection.isOpen());
+    }
+
+    @Test
+    void aWriteToAStreamThatHasClosedFailsAndIsReleased() {
+        peer.headers(1, GET, true);
+        peer.reset(1, CANCEL);
+        HttpResponse late = HttpResponse.of(200).body(peer.bytes(10));
+        var write = stream(0).channel.writeWithFuture(late);
+        peer.embedded.runPendingTasks();
+        assertInstanceOf(IOException.class, write.cause());
+        assertTrue(late.isReleased());
+        peer.expect();
     }
 
     private void use(Http2Peer other) {

@@ -13,7 +13,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.reactor.channel.Bootstrap;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.DatagramBootstrap;
 import io.reactor.channel.EventLoopGroup;
+import io.reactor.channel.Transfer;
 import io.reactor.channel.Transport;
 import java.io.BufferedReader;
 import java.net.BindException;
@@ -72,12 +74,22 @@ class DescriptorTest extends Contract {
     }
 
     @Test
-    void noneIsInherited() throws Exception {
+    void noneIsInherited(@TempDir Path folder) throws Exception {
         Map<Integer, String> before = descriptors();
         EventLoopGroup group = group(settings -> settings);
         var recorder = new Recorder();
         done(client(recorder).connect(echoServer(group).localAddress())).write(text("x"));
         recorder.awaitBytes(1);
+        done(new DatagramBootstrap(group).bind(ANY_PORT));
+        Path file = folder.resolve("file" + OpenDescriptors.WATCHED_SUFFIX);
+        TransferContract.resize(file, 4L * FLOOD_BYTES);
+        Channel sender = done(client(new Recorder())
+                .connect(listen(server().childPipeline(
+                                        pipeline -> pipeline.channel().pauseReads()))
+                        .localAddress()));
+        sender.write(Transfer.of(file));
+        String fileName = file.toRealPath().toString();
+        eventually("the file is open", () -> descriptors().containsValue(fileName));
         Map<Integer, String> ours = openedSince(before);
         assertTrue(ours.size() >= 5, ours::toString);
 

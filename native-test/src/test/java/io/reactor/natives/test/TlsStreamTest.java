@@ -332,6 +332,23 @@ class TlsStreamTest extends TlsContract {
         assertEquals("good", recorder.text());
     }
 
+    @Test
+    void readOneGoesOnThroughPartsOfRecordsUntilAWholeFrameIsOut() throws Exception {
+        var recorder = new Recorder();
+        Connection tls = acceptTls(TLS_13, serverHandler(), DelimitedFrames.lines(), recorder);
+        ReadPause pause = tls.channel().pauseReads();
+        letLoopTurn();
+        // It takes three records, each larger than the first receive buffer.
+        String line = "x".repeat(40 * KIB);
+        tls.peer().send(line + "\nnext\n");
+        pause.readOne();
+        recorder.awaitBytes(line.length());
+        letLoopTurn();
+        assertEquals(line, recorder.text());
+        pause.readOne();
+        recorder.awaitBytes(line.length() + 4);
+    }
+
     /** Notes the size of each record that is written. */
     private static final class RecordSizes extends ChannelHandler {
         final List<Integer> sizes = new CopyOnWriteArrayList<>();

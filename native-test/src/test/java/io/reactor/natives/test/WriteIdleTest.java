@@ -6,17 +6,29 @@ import io.reactor.buffer.Buffer;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelOption;
+import io.reactor.channel.Transfer;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What only a real socket shows about idleness. */
-class WriteIdleTest extends Contract {
+class WriteIdleTest extends TransferContract {
     @Test
     void aSlowPeerThatSteadilyTakesOneLargeWriteIsNotIdleUntilItStops() throws Exception {
+        assertNotIdleWhileTaken(Buffer.wrap(new byte[64 * MIB]));
+    }
+
+    @Test
+    @Tag("long")
+    void aSlowPeerThatSteadilyTakesOneLargeFileIsNotIdleUntilItStops() throws Exception {
+        assertNotIdleWhileTaken(Transfer.of(sparseFile(64 * MIB)));
+    }
+
+    private void assertNotIdleWhileTaken(Object message) throws Exception {
         var idleAt = new CompletableFuture<Long>();
         Duration period = Duration.ofMillis(150);
         Connection connection = accept(new ChannelHandler() {
@@ -25,7 +37,7 @@ class WriteIdleTest extends Contract {
                 idleAt.complete(System.nanoTime());
             }
         });
-        connection.channel().write(Buffer.wrap(new byte[64 * MIB]));
+        connection.channel().write(message);
         InputStream input = connection.peer().socket().getInputStream();
         input.skipNBytes(1);
         done(connection.channel().setOption(ChannelOption.WRITE_IDLE_TIME, period));
