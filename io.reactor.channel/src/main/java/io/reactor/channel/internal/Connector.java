@@ -120,6 +120,10 @@ final class Connector extends Opener {
             if (winner == null) {
                 return;
             }
+            if (reachedItself(winner)) {
+                failed(new ConnectException("nothing listens there, and the socket connected to itself"));
+                return;
+            }
             endpoint = null;
             router.attempt = null;
             channel.lifecycle.choose(winner);
@@ -171,6 +175,17 @@ final class Connector extends Opener {
                 noteBound(from);
             }
             opened.connect(remote instanceof InetSocketAddress inet ? Addresses.asDestination(inet) : remote);
+        }
+
+        /** TCP allows it when the system happens to pick the remote port as the local one. */
+        private boolean reachedItself(Endpoint connected) {
+            try {
+                return channel.kind == ChannelKind.CLIENT
+                        && remote instanceof InetSocketAddress
+                        && connected.localAddress().equals(connected.remoteAddress());
+            } catch (IOException alreadyBroken) {
+                return false;
+            }
         }
 
         private void close() {
