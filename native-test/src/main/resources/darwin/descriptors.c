@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 enum { D_F_SETFD = 2, D_F_SETFL = 4, D_FD_CLOEXEC = 1 };
-enum { D_O_RDONLY = 0, D_O_NONBLOCK = 0x4, D_O_CLOEXEC = 0x1000000 };
+enum { D_O_RDONLY = 0, D_O_NONBLOCK = 0x4, D_O_NOFOLLOW = 0x100, D_O_CLOEXEC = 0x1000000 };
 enum { MAX_DESCRIPTORS = 1 << 17 };
 
 static struct descriptor table[MAX_DESCRIPTORS];
@@ -43,8 +43,18 @@ int darwin_fcntl(int fd, int command, int argument) {
     return translated(fcntl(fd, F_SETFL, O_NONBLOCK));
 }
 
-int darwin_open(const char *path, int flags) {
-    REQUIRE((flags & ~D_O_NONBLOCK) == (D_O_RDONLY | D_O_CLOEXEC));
-    int fd = open(path, O_RDONLY | O_CLOEXEC | (flags & D_O_NONBLOCK ? O_NONBLOCK : 0));
+static int open_in(int folder, const char *path, int flags) {
+    REQUIRE((flags & ~(D_O_NONBLOCK | D_O_NOFOLLOW)) == (D_O_RDONLY | D_O_CLOEXEC));
+    int optional = (flags & D_O_NONBLOCK ? O_NONBLOCK : 0) | (flags & D_O_NOFOLLOW ? O_NOFOLLOW : 0);
+    int fd = openat(folder, path, O_RDONLY | O_CLOEXEC | optional);
     return track(fd, PLAIN_FILE) ? fd : fail(errno);
+}
+
+int darwin_open(const char *path, int flags) {
+    return open_in(AT_FDCWD, path, flags);
+}
+
+int darwin_openat(int folder, const char *path, int flags) {
+    REQUIRE(find(folder, PLAIN_FILE));
+    return open_in(folder, path, flags);
 }

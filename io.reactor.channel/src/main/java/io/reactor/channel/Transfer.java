@@ -2,11 +2,10 @@ package io.reactor.channel;
 
 import io.reactor.base.ReferenceCounted;
 import io.reactor.channel.internal.TransferSource;
+import io.reactor.channel.spi.NamedFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -22,17 +21,14 @@ import org.slf4j.LoggerFactory;
  * be read to its end, the write fails and the connection is aborted.
  */
 public final class Transfer extends ReferenceCounted {
-    private final @Nullable Path path;
-    private final @Nullable Object fileKey;
+    private final @Nullable NamedFile file;
     private final @Nullable InputStream stream;
     private final long offset;
     private final long length;
     private @Nullable LongConsumer progressListener;
 
-    private Transfer(
-            @Nullable Path path, @Nullable Object fileKey, @Nullable InputStream stream, long offset, long length) {
-        this.path = path;
-        this.fileKey = fileKey;
+    private Transfer(@Nullable NamedFile file, @Nullable InputStream stream, long offset, long length) {
+        this.file = file;
         this.stream = stream;
         this.offset = offset;
         this.length = length;
@@ -40,20 +36,18 @@ public final class Transfer extends ReferenceCounted {
 
     /** Stands for the whole file, at the size that it has now. It is opened when its turn comes. */
     public static Transfer of(Path file) throws IOException {
-        var attributes = attributesOf(file);
-        return new Transfer(file, attributes.fileKey(), null, 0, attributes.size());
+        var named = NamedFile.of(file);
+        return region(named, 0, named.attributes().size());
     }
 
     /** Stands for this region of the file, which must lie within it. */
     public static Transfer of(Path file, long offset, long length) throws IOException {
-        var attributes = attributesOf(file);
-        Objects.checkFromIndexSize(offset, length, attributes.size());
-        return new Transfer(file, attributes.fileKey(), null, offset, length);
+        return region(NamedFile.of(file), offset, length);
     }
 
     /** Stands for the rest of the stream. It takes the stream over, and closes it however the write ends. */
     public static Transfer of(InputStream stream) {
-        return new Transfer(null, null, Objects.requireNonNull(stream, "stream"), 0, -1);
+        return new Transfer(null, Objects.requireNonNull(stream, "stream"), 0, -1);
     }
 
     /** Has the listener told, on the channel's loop, how many of the bytes have been sent so far. */
@@ -81,12 +75,12 @@ public final class Transfer extends ReferenceCounted {
         if (stream != null) {
             throw new UnsupportedOperationException("A stream can be read only once");
         }
-        return new Transfer(path, fileKey, null, offset, length);
+        return new Transfer(file, null, offset, length);
     }
 
     @Override
     public String toString() {
-        return path == null ? "Transfer[stream]" : "Transfer[" + length + " bytes of " + path + "]";
+        return file == null ? "Transfer[stream]" : "Transfer[" + length + " bytes of " + file.path() + "]";
     }
 
     @Override
@@ -103,21 +97,15 @@ public final class Transfer extends ReferenceCounted {
         }
     }
 
-    private static BasicFileAttributes attributesOf(Path file) throws IOException {
-        var attributes = Files.readAttributes(file, BasicFileAttributes.class);
-        if (!attributes.isRegularFile()) {
-            throw new IOException(file + " is not a regular file");
-        }
-        return attributes;
+    private static Transfer region(NamedFile file, long offset, long length) {
+        Objects.checkFromIndexSize(offset, length, file.attributes().size());
+        return new Transfer(file, null, offset, length);
     }
 
     static {
-        TransferSource.install(transfer -> new TransferSource(
-                transfer.path,
-                transfer.fileKey,
-                transfer.stream,
-                transfer.offset,
-                transfer.length,
-                transfer.progressListener));
+        TransferSource.install(
+                Transfer::region,
+                transfer -> new TransferSource(
+                        transfer.file, transfer.stream, transfer.offset, transfer.length, transfer.progressListener));
     }
 }

@@ -2,13 +2,13 @@ package io.reactor.http;
 
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.TypedHandler;
+import io.reactor.channel.spi.NamedFile;
 import io.reactor.http.internal.FileResponse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It answers {@code GET} and {@code HEAD}, with one byte range if asked, and obeys the conditional headers. A path that
  * ends in a slash stands for {@code index.html} there. Names that begin with a dot, other than {@code .well-known}, are
- * not served, nor is anything that a link leads to outside the directory. Files are looked up off the loop,
+ * not served, nor is anything that a link leads to outside the directory, even a link that is made during the request. Files are looked up off the loop,
  * and sent as a {@link io.reactor.channel.Transfer}.
  */
 public final class StaticFiles extends TypedHandler<HttpRequest> {
@@ -33,11 +33,11 @@ public final class StaticFiles extends TypedHandler<HttpRequest> {
     /**
      * Returns a handler for the files under the directory. It blocks.
      *
-     * @throws IOException if that is not a directory
+     * @throws IOException if that is not a directory that can be listed
      */
     public static StaticFiles of(Path directory) throws IOException {
-        if (!Files.isDirectory(directory)) {
-            throw new IOException(directory + " is not a directory");
+        if (!Files.isDirectory(directory) || !Files.isReadable(directory)) {
+            throw new IOException(directory + " is not a directory that can be listed");
         }
         return new StaticFiles(directory.toRealPath());
     }
@@ -67,16 +67,13 @@ public final class StaticFiles extends TypedHandler<HttpRequest> {
         try {
             List<String> segments = request.pathSegments();
             Path named = resolve(segments);
-            Path file = named == null ? null : named.toRealPath();
-            if (file != null && file.startsWith(root) && Files.isReadable(file)) {
-                if (Files.isRegularFile(file)) {
-                    return FileResponse.of(
-                            request,
-                            file,
-                            Objects.requireNonNull(named).getFileName().toString());
-                }
-                if (!segments.getLast().isEmpty() && Files.isRegularFile(file.resolve(INDEX))) {
-                    return List.of(HttpResponse.of(301).header("Location", withFinalSlash(request)));
+            if (named != null) {
+                boolean lacksSlash = !segments.getLast().isEmpty() && Files.isDirectory(named);
+                NamedFile file = NamedFile.under(root, lacksSlash ? named.resolve(INDEX) : named);
+                if (Files.isReadable(file.path())) {
+                    return lacksSlash
+                            ? List.of(HttpResponse.of(301).header("Location", withFinalSlash(request)))
+                            : FileResponse.of(request, file, named.getFileName().toString());
                 }
             }
         } catch (IOException | InvalidPathException _) {

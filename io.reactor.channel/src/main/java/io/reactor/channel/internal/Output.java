@@ -229,10 +229,7 @@ final class Output {
     void enqueueFile(TransferSource file, @Nullable Promise<Channel> promise) {
         LongConsumer onProgress =
                 file.listener() == null ? _ -> {} : sent -> notifier().addProgress(() -> file.reportProgress(sent));
-        enqueue(
-                new FileSend(
-                        Objects.requireNonNull(file.path()), file.fileKey(), file.offset(), file.length(), onProgress),
-                promise);
+        enqueue(new FileSend(Objects.requireNonNull(file.file()), file.offset(), file.length(), onProgress), promise);
     }
 
     boolean isOpen() {

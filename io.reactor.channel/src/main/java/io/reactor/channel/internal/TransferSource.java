@@ -2,10 +2,11 @@ package io.reactor.channel.internal;
 
 import io.reactor.channel.Transfer;
 import io.reactor.channel.spi.FileSend;
+import io.reactor.channel.spi.NamedFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.Function;
@@ -15,16 +16,34 @@ import org.slf4j.LoggerFactory;
 
 /** The inside of a {@link Transfer}, which users have no need of. */
 public record TransferSource(
-        @Nullable Path path,
-        @Nullable Object fileKey,
+        @Nullable NamedFile file,
         @Nullable InputStream stream,
         long offset,
         long length,
         @Nullable LongConsumer listener) {
     private static volatile @Nullable Function<Transfer, TransferSource> access;
 
-    public static void install(Function<Transfer, TransferSource> accessor) {
+    private static volatile @Nullable Maker maker;
+
+    public static void install(Maker regions, Function<Transfer, TransferSource> accessor) {
+        maker = regions;
         access = accessor;
+    }
+
+    public static Transfer transferOf(NamedFile file, long offset, long length) {
+        if (maker == null) {
+            try {
+                MethodHandles.lookup().ensureInitialized(Transfer.class);
+            } catch (IllegalAccessException e) {
+                throw new LinkageError(e.getMessage(), e);
+            }
+        }
+        return Objects.requireNonNull(maker).make(file, offset, length);
+    }
+
+    @Nullable
+    Path path() {
+        return file == null ? null : file.path();
     }
 
     static TransferSource of(Transfer transfer) {
@@ -33,7 +52,7 @@ public record TransferSource(
 
     /** Returns whether the system can open it by its name. */
     boolean isPlainFile() {
-        return path != null && Addresses.survivesAsText(path);
+        return file != null && Addresses.survivesAsText(file.path());
     }
 
     /** Blocks. A file is positioned at the region's start. */
@@ -41,14 +60,14 @@ public record TransferSource(
         if (stream != null) {
             return stream;
         }
-        InputStream file = Files.newInputStream(Objects.requireNonNull(path));
+        InputStream opened = Objects.requireNonNull(file).openStream();
         try {
-            FileSend.checkNotReplaced(path, fileKey);
-            file.skipNBytes(offset);
-            return file;
+            file.checkNotReplaced();
+            opened.skipNBytes(offset);
+            return opened;
         } catch (IOException e) {
-            file.close();
-            throw e instanceof EOFException ? FileSend.shrank(path) : e;
+            opened.close();
+            throw e instanceof EOFException ? FileSend.shrank(file.path()) : e;
         }
     }
 
@@ -60,5 +79,10 @@ public record TransferSource(
         } catch (Throwable e) {
             LoggerFactory.getLogger(TransferSource.class).warn("A progress listener failed", e);
         }
+    }
+
+    /** Makes the transfer of a region. */
+    public interface Maker {
+        Transfer make(NamedFile file, long offset, long length);
     }
 }

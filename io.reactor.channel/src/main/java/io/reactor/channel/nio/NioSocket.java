@@ -126,7 +126,7 @@ final class NioSocket extends NioHandle implements NonBlockingSocket {
             return already;
         }
         try {
-            FileChannel source = FileChannel.open(file.path());
+            FileChannel source = file.file().openChannel();
             file.setOpened(source);
             return source;
         } catch (IOException e) {

@@ -18,6 +18,7 @@ public class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
 
     protected StreamEndpoint(NonBlockingSocket socket) {
         super(socket);
+        exceptional = socket.mayStopReceivingEarly();
     }
 
     @Override

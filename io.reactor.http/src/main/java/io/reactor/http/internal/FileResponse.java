@@ -1,15 +1,11 @@
 package io.reactor.http.internal;
 
-import io.reactor.channel.Transfer;
+import io.reactor.channel.spi.NamedFile;
 import io.reactor.http.HttpEnd;
 import io.reactor.http.HttpHeaders;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
-import java.io.IOException;
 import java.net.URLConnection;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -27,13 +23,13 @@ public final class FileResponse {
     private static final Pattern ONE_RANGE = Pattern.compile("bytes=([0-9]*)-([0-9]*)", Pattern.CASE_INSENSITIVE);
 
     private final HttpHeaders request;
-    private final Path file;
+    private final NamedFile file;
     private final long size;
     private final Instant modified;
     private final String tag;
 
-    private FileResponse(HttpHeaders request, Path file) throws IOException {
-        var attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    private FileResponse(HttpHeaders request, NamedFile file) {
+        var attributes = file.attributes();
         this.request = request;
         this.file = file;
         size = attributes.size();
@@ -43,12 +39,12 @@ public final class FileResponse {
                 + Long.toHexString(size) + "\"";
     }
 
-    /** Blocks, and returns the messages to write. The name gives the type. */
-    public static List<Object> of(HttpRequest request, Path file, String name) throws IOException {
+    /** Returns the messages to write. The name gives the type. */
+    public static List<Object> of(HttpRequest request, NamedFile file, String name) {
         return new FileResponse(request.headers(), file).answer(request.method().equals("GET"), typeOf(name));
     }
 
-    private List<Object> answer(boolean isGet, String type) throws IOException {
+    private List<Object> answer(boolean isGet, String type) {
         if (hasChanged()) {
             return List.of(HttpResponse.of(412));
         }
@@ -66,7 +62,7 @@ public final class FileResponse {
         return send(HttpResponse.of(206).header(Names.CONTENT_RANGE, sent), type, range);
     }
 
-    private List<Object> send(HttpResponse head, String type, Range range) throws IOException {
+    private List<Object> send(HttpResponse head, String type, Range range) {
         head.streamed()
                 .header(Names.CONTENT_TYPE, type)
                 .header(Names.CONTENT_LENGTH, Long.toString(range.length()))
@@ -74,7 +70,7 @@ public final class FileResponse {
                 .header(Names.ETAG, tag)
                 .header(Names.ACCEPT_RANGES, "bytes")
                 .header("X-Content-Type-Options", "nosniff");
-        return List.of(head, Transfer.of(file, range.start, range.length()), HttpEnd.of());
+        return List.of(head, file.transfer(range.start, range.length()), HttpEnd.of());
     }
 
     private boolean hasChanged() {

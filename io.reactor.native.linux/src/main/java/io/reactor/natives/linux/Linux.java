@@ -87,6 +87,7 @@ final class Linux implements PosixSystem {
             case SOCK_DGRAM -> 2;
             case O_CLOEXEC -> O_CLOEXEC;
             case O_NONBLOCK -> O_NONBLOCK;
+            case O_NOFOLLOW -> architecture.noFollowFlag;
             case SO_BROADCAST -> 6;
             case SO_REUSEPORT -> 15;
             case TCP_KEEPIDLE -> 4;

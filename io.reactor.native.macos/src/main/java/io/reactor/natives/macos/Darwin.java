@@ -78,6 +78,7 @@ final class Darwin implements PosixSystem {
             case SOCK_DGRAM -> 2;
             case SHUT_WR -> 1;
             case O_NONBLOCK -> 0x4;
+            case O_NOFOLLOW -> 0x100;
             case O_CLOEXEC -> 0x1000000;
             case SOL_SOCKET -> 0xffff;
             case SO_REUSEADDR -> 0x4;

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -128,8 +129,12 @@ class AbiTest {
                     .map(call -> call.group(1))
                     .collect(toSet());
             if (declared.group(2).contains("...")) {
-                assertEquals(Set.of("callVariadic"), calls, name);
-                assertEquals(3, declared.group(2).split(",", -1).length, name);
+                int fixed = declared.group(2).split(",", -1).length - 1;
+                assertEquals(
+                        Set.of(Map.of(2, "callVariadic", 3, "callVariadicFourth")
+                                .get(fixed)),
+                        calls,
+                        name);
             } else if (declared.group(1).equals("i32")) {
                 assertTrue(Set.of("call").containsAll(calls), name + " returns an int: " + calls);
             } else {

@@ -83,6 +83,16 @@ public final class CFunction {
         }
     }
 
+    /** Calls a function with three fixed arguments and then one variadic, such as {@code openat}. */
+    public int callVariadicFourth(long a, long b, long c, long d) {
+        Scratch scratch = Scratch.current();
+        try {
+            return intOrErrno((long) VariadicFourth.HANDLE.invokeExact(address(), scratch.errno, a, b, c, d), scratch);
+        } catch (Throwable e) {
+            throw failed(e);
+        }
+    }
+
     /** Makes a system call by its number. */
     public static long syscall(long number, long a, long b, long c, long d, long e, long f) {
         Scratch scratch = Scratch.current();
@@ -168,6 +178,10 @@ public final class CFunction {
 
     private static final class Variadic {
         static final MethodHandle HANDLE = link(2, longs(3));
+    }
+
+    private static final class VariadicFourth {
+        static final MethodHandle HANDLE = link(3, longs(4));
     }
 
     private static final class Syscall {

@@ -21,6 +21,7 @@ public final class CLibrary {
     final CFunction sendto;
     final CFunction shutdown;
     final CFunction open;
+    final CFunction openat;
 
     private final SymbolLookup symbols;
     private final CFunction close;
@@ -40,6 +41,7 @@ public final class CLibrary {
         sendto = function("sendto");
         shutdown = function("shutdown");
         open = function("open");
+        openat = function("openat");
         close = function("close");
         strerror = function("strerror");
     }

@@ -8,12 +8,9 @@ import io.reactor.channel.ChannelOption;
 import io.reactor.channel.readiness.NonBlockingSocket;
 import io.reactor.channel.spi.FileSend;
 import io.reactor.natives.posix.PosixSystem.Constant;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketException;
@@ -125,12 +122,18 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
         int length = (int) Math.min(file.remaining(), SEND_BYTES_PER_TURN);
         long result;
         do {
-            result = system.sendFile(descriptor(), source.descriptor, file.position(), length);
+            result = system.sendFile(descriptor(), source.descriptor(), file.position(), length);
         } while (is(result, Constant.EINTR));
         if (result == 0) {
             throw new UncheckedIOException(FileSend.shrank(file.path()));
         }
         return transferred(result);
+    }
+
+    @Override
+    public boolean mayStopReceivingEarly() {
+        // A receive ends behind the bytes that a descriptor was passed with.
+        return family == Constant.AF_UNIX;
     }
 
     @Override
@@ -168,30 +171,16 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
     }
 
     private OpenFile open(FileSend file) {
-        byte[] name = (file.path().toAbsolutePath() + "\0").getBytes(SocketAddresses.FILE_NAMES);
-        try (var arena = Arena.ofConfined()) {
-            // Non-blocking, in case a FIFO has taken the file's place.
-            int flags = system.value(Constant.O_CLOEXEC) | system.value(Constant.O_NONBLOCK);
-            int result = c.open.callVariadic(
-                    arena.allocateFrom(ValueLayout.JAVA_BYTE, name).address(), flags, 0);
-            if (result < 0) {
-                throw new UncheckedIOException(
-                        new IOException("Cannot open " + file.path() + ": " + c.describe(-result)));
-            }
-            var opened = new OpenFile(c, result);
+        try {
+            OpenFile opened = OpenFile.open(system, file.file());
             file.setOpened(opened);
             return opened;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
     private int transferred(long result) throws SocketException {
         return result < 0 && is(result, Constant.EAGAIN) ? 0 : c.check(result);
-    }
-
-    private record OpenFile(CLibrary c, int descriptor) implements Closeable {
-        @Override
-        public void close() {
-            c.close(descriptor);
-        }
     }
 }

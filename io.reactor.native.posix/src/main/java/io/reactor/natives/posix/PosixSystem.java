@@ -17,6 +17,7 @@ public interface PosixSystem {
         SHUT_WR,
         O_CLOEXEC,
         O_NONBLOCK,
+        O_NOFOLLOW,
         SOL_SOCKET,
         SO_BROADCAST,
         SO_ERROR,

@@ -43,8 +43,7 @@ public final class SharedLibrary {
 
     /** Returns the address of a function of this library, or of one that it depends on. */
     public MemorySegment find(String function) throws IOException {
-        return symbols.find(function)
-                .orElseThrow(() -> new IOException(name + " has no function " + function));
+        return symbols.find(function).orElseThrow(() -> new IOException(name + " has no function " + function));
     }
 
     public static long call(MemorySegment function, long a, long b, long c, long d, long e, long f) {

@@ -31,6 +31,12 @@ final class OpenDescriptors {
 
     /** Returns sockets, pollers and the files of tests, but not the files that the JVM opens as it goes. */
     static Map<Integer, String> descriptors() throws IOException {
+        Map<Integer, String> targets = all();
+        targets.values().removeIf(target -> target.startsWith("/") && !target.endsWith(WATCHED_SUFFIX));
+        return targets;
+    }
+
+    static Map<Integer, String> all() throws IOException {
         Platform.requireLinux();
         // With its first socket, the JDK opens one more that it keeps for good.
         SocketChannel.open().close();
@@ -44,7 +50,6 @@ final class OpenDescriptors {
                 // The listing itself had one.
             }
         }
-        targets.values().removeIf(target -> target.startsWith("/") && !target.endsWith(WATCHED_SUFFIX));
         return targets;
     }
 }
