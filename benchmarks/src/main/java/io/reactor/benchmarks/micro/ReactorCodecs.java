@@ -32,9 +32,7 @@ public class ReactorCodecs extends CodecEcho<Loop.Reactor> {
     @Override
     void connect(Loop.Reactor loop, SocketAddress address, CodecLoad.Codec codec) throws InterruptedException {
         channel = new Bootstrap(loop.group)
-                .pipeline(pipeline -> pipeline.addLast(new Sink())
-                        .addLast(handlersOf(codec))
-                        .addLast(ChannelHandler.onRead((ctx, message) -> ctx.write(message))))
+                .pipeline(pipeline -> pipeline.addLast(new Sink()).addLast(handlersOf(codec)))
                 .connect(address)
                 .await();
     }
@@ -46,19 +44,20 @@ public class ReactorCodecs extends CodecEcho<Loop.Reactor> {
     }
 
     private ChannelHandler[] handlersOf(CodecLoad.Codec codec) {
+        ChannelHandler echo = ChannelHandler.onRead((ctx, message) -> ctx.write(message));
         return switch (codec) {
             case PROTOBUF ->
                 new ChannelHandler[] {
-                    Protobuf.delimited(BytesValue::parseFrom, BytesValue.class, BytesValue::toByteArray)
+                    Protobuf.delimited(BytesValue::parseFrom, BytesValue.class, BytesValue::toByteArray), echo
                 };
-            case LINES -> new ChannelHandler[] {DelimitedFrames.lines(), Strings.frames(UTF_8)};
+            case LINES -> new ChannelHandler[] {DelimitedFrames.lines(), Strings.frames(UTF_8), echo};
             case HTTP ->
                 new ChannelHandler[] {
                     HttpServerCodec.create(
                             exchange -> exchange.addLast(ChannelHandler.onRead(HttpRequest.class, this::answer)))
                 };
-            case GZIP -> new ChannelHandler[] {Compression.GZIP.encoder()};
-            case GUNZIP -> new ChannelHandler[] {Compression.GZIP.decoder()};
+            case GZIP -> new ChannelHandler[] {Compression.GZIP.encoder(), echo};
+            case GUNZIP -> new ChannelHandler[] {Compression.GZIP.decoder(), echo};
         };
     }
 
