@@ -2,12 +2,11 @@ package io.reactor.benchmarks.network;
 
 import io.reactor.benchmarks.harness.Settings;
 import io.reactor.benchmarks.netty.NettyDatagrams;
-import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.Datagram;
 import io.reactor.channel.DatagramBootstrap;
+import io.reactor.channel.DatagramChannel;
 import io.reactor.channel.EventLoopGroup;
-import java.net.InetSocketAddress;
 
 /** Our side of the burst rows, for which there is no example. It uses the public API with default settings. */
 final class BurstServer {
@@ -18,7 +17,7 @@ final class BurstServer {
                 .threads(1)
                 .transport(Settings.transportOfThisJvm())
                 .build()) {
-            Channel socket = new DatagramBootstrap(loops)
+            DatagramChannel socket = new DatagramBootstrap(loops)
                     .pipeline(pipeline -> pipeline.addLast(ChannelHandler.onRead(Datagram.class, (ctx, request) -> {
                         for (int i = 0; i < NettyDatagrams.BURST; i++) {
                             ctx.write(request.share());
@@ -26,7 +25,7 @@ final class BurstServer {
                     })))
                     .bind("127.0.0.1", 0)
                     .await();
-            int port = ((InetSocketAddress) socket.localAddress()).getPort();
+            int port = socket.localAddress().getPort();
             System.out.printf("bursts listening on 127.0.0.1:%d using %s%n", port, loops.transport());
             socket.closeFuture().await();
         }
