@@ -85,8 +85,9 @@ public final class HttpServerCodec {
         }
 
         /**
-         * Returns a codec for one connection that speaks HTTP/1.1 or HTTP/2. Add it last: a handler behind it sees no
-         * request of HTTP/2. It gives way to the codec of the client's version, which takes over its name.
+         * Returns a codec for one connection that speaks HTTP/1.1 or HTTP/2. Add it last: a handler behind it would see
+         * no request of HTTP/2, so if one there reads, the connection fails with {@link IllegalStateException}. The codec
+         * gives way to the codec of the client's version, which takes over its name.
          *
          * @param handlers adds the application's handlers, on the loop: once for an HTTP/1.1 connection, or once for each
          *     HTTP/2 stream. That is when the client's first bytes have come, so a client that sends none gets no handlers.

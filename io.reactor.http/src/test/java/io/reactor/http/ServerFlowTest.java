@@ -129,6 +129,19 @@ class ServerFlowTest {
     }
 
     @Test
+    void aHandlerThatHttp2WouldGoAroundIsRefused() {
+        var codec = HttpServerCodec.create(exchange -> exchange.addLast(Connection.answeringWithTarget()));
+        try (var server = new Connection(codec)) {
+            server.channel.pipeline().addLast("login", ChannelHandler.onRead((ctx, m) -> ctx.fireChannelRead(m)));
+            server.peerSends(Connection.GET);
+            Throwable error = assertInstanceOf(IllegalStateException.class, server.errors.removeFirst());
+            assertTrue(error.getMessage().startsWith("login reads behind the HTTP codec"), error::getMessage);
+            assertEquals("", server.sent());
+            assertFalse(server.channel.isOpen());
+        }
+    }
+
+    @Test
     void aServerWithoutHttp2RefusesItsPreface() {
         try (var server = new Connection(HttpServerCodec.builder().http2(false).build(_ -> {}))) {
             server.peerSends("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");

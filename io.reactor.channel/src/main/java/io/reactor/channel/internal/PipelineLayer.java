@@ -34,6 +34,16 @@ public final class PipelineLayer implements Layer {
     }
 
     @Override
+    public @Nullable String laterReader() {
+        for (HandlerContext context = place.next; context != channel.pipeline.tail; context = context.next) {
+            if (context.readsMessages()) {
+                return context.name();
+            }
+        }
+        return null;
+    }
+
+    @Override
     public boolean missedEndOfInput() {
         return channel.input.hasDeliveredEnd() && !place.anyEarlier(context -> context.handler.hasUnreadInput());
     }

@@ -17,6 +17,10 @@ public interface Layer {
     @Nullable
     String laterHolderOfInput();
 
+    /** Returns the name of the first handler after this one that reads messages, if there is one. */
+    @Nullable
+    String laterReader();
+
     /** Returns whether the end of input went by before this handler came. */
     boolean missedEndOfInput();
 

@@ -7,6 +7,7 @@ import io.reactor.channel.ChannelEvent;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelPipeline;
 import io.reactor.channel.spi.ApplicationProtocol;
+import io.reactor.channel.spi.Layer;
 import io.reactor.codec.Decoder;
 import io.reactor.http.HttpVersion;
 import java.util.Objects;
@@ -130,6 +131,9 @@ public final class ServerVersionSwitch extends Decoder {
     }
 
     private void giveWay(ChannelHandlerContext ctx, HttpVersion version) {
+        if (http2Limits != null) {
+            refuseLaterReader(ctx);
+        }
         this.ctx = ctx;
         if (version == HttpVersion.HTTP_2 && http2Limits != null) {
             ctx.pipeline().replace(ctx.name(), ctx.name(), new Http2Server(settings, http2Limits, handlers));
@@ -138,6 +142,16 @@ public final class ServerVersionSwitch extends Decoder {
             handlers.accept(ctx.pipeline());
         }
         passHeldEvents(ctx);
+    }
+
+    /** A check of credentials in that place would pass every test under HTTP/1.1, and HTTP/2 would go around it. */
+    private static void refuseLaterReader(ChannelHandlerContext ctx) {
+        Layer layer = Layer.of(ctx);
+        String reader = layer == null ? null : layer.laterReader();
+        if (reader != null) {
+            throw new IllegalStateException(reader + " reads behind the HTTP codec, where it would miss the requests"
+                    + " of HTTP/2. Add it in the function that the codec is given.");
+        }
     }
 
     private void passHeldEvents(ChannelHandlerContext ctx) {
