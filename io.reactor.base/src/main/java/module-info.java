@@ -19,4 +19,6 @@ module io.reactor.base {
             io.reactor.natives.linux,
             io.reactor.natives.macos,
             io.reactor.benchmarks;
+
+    uses org.slf4j.spi.SLF4JServiceProvider;
 }

@@ -1,13 +1,13 @@
 package io.reactor.channel;
 
 import io.reactor.base.Promise;
+import io.reactor.base.internal.Logs;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.internal.Addresses;
 import io.reactor.channel.internal.LogText;
 import java.net.SocketAddress;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Logs all that passes its place in the pipeline, at level INFO, with a hex dump of the first 1 KiB of each buffer. What it
@@ -25,7 +25,7 @@ public final class LoggingHandler extends ChannelHandler {
 
     /** Logs under the given name, by which it can be switched off. */
     public LoggingHandler(String loggerName) {
-        log = LoggerFactory.getLogger(loggerName);
+        log = Logs.named(loggerName);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.reactor.channel;
 
 import io.reactor.base.ReferenceCounted;
+import io.reactor.base.internal.Logs;
 import io.reactor.channel.internal.TransferSource;
 import io.reactor.channel.spi.NamedFile;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * A message that stands for a region of a file, or for a stream, of any size. Write it like any other message.
@@ -91,7 +91,7 @@ public final class Transfer extends ReferenceCounted {
                 try {
                     open.close();
                 } catch (IOException e) {
-                    LoggerFactory.getLogger(Transfer.class).warn("Cannot close a stream that was written", e);
+                    Logs.of(Transfer.class).warn("Cannot close a stream that was written", e);
                 }
             });
         }

@@ -17,8 +17,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The one implementation of futures.
@@ -26,7 +24,6 @@ import org.slf4j.LoggerFactory;
  * @param <V> the type of the result
  */
 public class DefaultPromise<V extends @Nullable Object> implements Promise<V> {
-    private static final Logger LOG = LoggerFactory.getLogger(DefaultPromise.class);
     private static final VarHandle STATE =
             Handles.field(MethodHandles.lookup(), DefaultPromise.class, "state", Object.class);
     private static final Outcome CANCELLED = new Outcome(null, null);
@@ -233,7 +230,7 @@ public class DefaultPromise<V extends @Nullable Object> implements Promise<V> {
         try {
             listener.run();
         } catch (Throwable e) {
-            LOG.warn("A future's listener failed", e);
+            Logs.of(DefaultPromise.class).warn("A future's listener failed", e);
         }
     }
 

@@ -33,11 +33,16 @@ public final class ExecutorThread extends Thread {
     public static ThreadFactory factory(String name) {
         Objects.requireNonNull(name, "name");
         var count = new AtomicInteger();
-        return body -> new ExecutorThread(body, name + "-" + count.incrementAndGet());
+        return body -> new ExecutorThread(body, numbered(name, count));
     }
 
     /** Names its threads {@code prefix-G-N}, where G differs for each factory. */
     public static ThreadFactory numberedFactory(String prefix) {
-        return factory(prefix + "-" + GROUPS.incrementAndGet());
+        return factory(numbered(prefix, GROUPS));
+    }
+
+    /** Not with +, whose first use takes the JVM milliseconds to link. */
+    private static String numbered(String name, AtomicInteger count) {
+        return String.join("-", name, Integer.toString(count.incrementAndGet()));
     }
 }

@@ -6,8 +6,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A task with a future: submitted, delayed or periodic.
@@ -15,8 +13,6 @@ import org.slf4j.LoggerFactory;
  * @param <V> the type of the result
  */
 final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> implements ScheduledFuture<V> {
-    private static final Logger LOG = LoggerFactory.getLogger(ScheduledTask.class);
-
     private static final long MIN_COARSE_DELAY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final SerialExecutor executor;
@@ -135,7 +131,7 @@ final class ScheduledTask<V extends @Nullable Object> extends DefaultPromise<V> 
         } catch (Throwable e) {
             if (periodNanos != 0) {
                 // Nobody waits for a periodic task, so its end would go unnoticed.
-                LOG.warn("A periodic task failed and will not run again", e);
+                Logs.of(ScheduledTask.class).warn("A periodic task failed and will not run again", e);
             }
             tryFailure(e);
         }

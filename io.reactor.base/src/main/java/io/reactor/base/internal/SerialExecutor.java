@@ -10,12 +10,9 @@ import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A thread's life as a series of turns over tasks and timers. Subclasses add the waiting, and I/O. */
 public abstract class SerialExecutor extends ExecutorBase implements EventExecutor {
-    private static final Logger LOG = LoggerFactory.getLogger(SerialExecutor.class);
     private static final long MIN_IO_NANOS = 100_000;
 
     private final Inbox inbox = new Inbox();
@@ -246,7 +243,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
         try {
             task.run();
         } catch (Throwable e) {
-            LOG.warn("A task failed on {}", this, e);
+            Logs.of(SerialExecutor.class).warn("A task failed on {}", this, e);
         }
     }
 
@@ -304,7 +301,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
                 }
                 turn(true);
             } catch (Throwable e) {
-                LOG.error("{} failed and is shutting down", this, e);
+                Logs.of(SerialExecutor.class).error("{} failed and is shutting down", this, e);
                 if (failedBefore) {
                     break;
                 }
@@ -351,7 +348,7 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
             try {
                 timer.expire();
             } catch (Throwable e) {
-                LOG.warn("A timer failed on {}", this, e);
+                Logs.of(SerialExecutor.class).warn("A timer failed on {}", this, e);
             }
             if (isOutOfTime(++count, startNanos + budgetNanos)) {
                 break;

@@ -2,12 +2,9 @@ package io.reactor.base.internal;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One thread's {@link FastThreadLocal} values, and the executor that it runs, if any. */
 final class ThreadSlots {
-    private static final Logger LOG = LoggerFactory.getLogger(ThreadSlots.class);
     private static final int MAX_CLEARING_PASSES = 4;
     private static final ThreadLocal<@Nullable Anchor> FOREIGN = new ThreadLocal<>();
 
@@ -82,7 +79,7 @@ final class ThreadSlots {
                     owner.removed(value);
                 }
             } catch (Throwable e) {
-                LOG.warn("The removal hook of a thread-local value failed", e);
+                Logs.of(ThreadSlots.class).warn("The removal hook of a thread-local value failed", e);
             }
         }
     }

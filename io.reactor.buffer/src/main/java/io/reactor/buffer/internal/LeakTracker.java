@@ -1,5 +1,6 @@
 package io.reactor.buffer.internal;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.SharedCleaner;
 import io.reactor.buffer.Buffer;
 import io.reactor.buffer.BufferAllocator;
@@ -14,12 +15,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Remembers where blocks were allocated, and reports those that are never released. */
 final class LeakTracker {
-    private static final Logger LOG = LoggerFactory.getLogger(LeakTracker.class);
     private static final int MAX_SITES_REPORTED = 20;
 
     private final Set<Allocation> unreleased = ConcurrentHashMap.newKeySet();
@@ -79,7 +77,8 @@ final class LeakTracker {
 
         private void reportIfLeaked() {
             if (!released.get()) {
-                LOG.error("A buffer of {} bytes was garbage collected without being released", block.size, site);
+                Logs.of(LeakTracker.class)
+                        .error("A buffer of {} bytes was garbage collected without being released", block.size, site);
             }
         }
 

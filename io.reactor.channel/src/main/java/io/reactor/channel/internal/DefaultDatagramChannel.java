@@ -2,6 +2,7 @@ package io.reactor.channel.internal;
 
 import io.reactor.base.Future;
 import io.reactor.base.Promise;
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
 import io.reactor.buffer.internal.ContiguousBuffer;
@@ -19,7 +20,6 @@ import java.nio.channels.ClosedChannelException;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The channel, with what only UDP has. */
 public final class DefaultDatagramChannel extends DefaultChannel implements DatagramChannel {
@@ -33,8 +33,7 @@ public final class DefaultDatagramChannel extends DefaultChannel implements Data
             @Override
             public void error(DefaultChannel channel, Throwable cause) {
                 if (Long.bitCount(++errors) == 1) {
-                    LoggerFactory.getLogger(Unhandled.class)
-                            .warn("No handler of {} took error number {}", channel, errors, cause);
+                    Logs.of(Unhandled.class).warn("No handler of {} took error number {}", channel, errors, cause);
                 }
             }
         });

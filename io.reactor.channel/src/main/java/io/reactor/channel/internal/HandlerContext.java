@@ -9,6 +9,7 @@ import static io.reactor.channel.internal.HandlerTraits.WRITE;
 
 import io.reactor.base.Future;
 import io.reactor.base.Promise;
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
@@ -22,13 +23,9 @@ import java.net.SocketAddress;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A link in the pipeline: it finds the next handler for each event and calls it. */
 final class HandlerContext implements CodecContext {
-    private static final Logger LOG = LoggerFactory.getLogger(HandlerContext.class);
-
     final ChannelHandler handler;
 
     // The ends point at themselves. A removed context keeps its links, so that it can still pass events on.
@@ -399,7 +396,7 @@ final class HandlerContext implements CodecContext {
                 e.addSuppressed(cause);
             }
             if (this == channel.pipeline.tail) {
-                LOG.error("Cannot handle an error of {}", channel, e);
+                Logs.of(HandlerContext.class).error("Cannot handle an error of {}", channel, e);
             } else {
                 nextFor(OTHER).handleOwn(e);
             }

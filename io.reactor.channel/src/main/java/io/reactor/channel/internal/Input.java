@@ -1,5 +1,6 @@
 package io.reactor.channel.internal;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Ownership;
 import io.reactor.base.internal.Timer;
 import io.reactor.channel.spi.Endpoint;
@@ -11,12 +12,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Takes received messages to the pipeline, in batches, and holds them and the end of input back during a pause. */
 final class Input {
-    private static final Logger LOG = LoggerFactory.getLogger(Input.class);
     private static final long RETRY_MILLIS = 100;
 
     /** Pauses that are lifted until one message arrives. Null while there are none, which each hop checks. */
@@ -167,7 +165,7 @@ final class Input {
             channel.pipeline.head.fireExceptionCaught(new SocketException(
                     "Cannot accept, trying again every " + RETRY_MILLIS + " ms: " + cause.getMessage(), cause));
         } else {
-            LOG.warn("{} is waiting for memory: {}", channel, cause.getMessage());
+            Logs.of(Input.class).warn("{} is waiting for memory: {}", channel, cause.getMessage());
         }
     }
 

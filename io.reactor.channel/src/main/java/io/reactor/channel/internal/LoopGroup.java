@@ -1,10 +1,13 @@
 package io.reactor.channel.internal;
 
 import io.reactor.base.internal.ExecutorGroup;
+import io.reactor.base.internal.Logs;
 import io.reactor.buffer.BufferAllocator;
 import io.reactor.channel.EventLoopGroup;
 import io.reactor.channel.Transport;
+import io.reactor.channel.spi.Driver;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 
@@ -23,14 +26,17 @@ public final class LoopGroup extends ExecutorGroup<ChannelLoop> implements Event
             boolean busyPoll,
             Duration blockedLoopWarning) {
         TransportChoice choice = TransportChoice.open(transport, threads);
-        var group = new LoopGroup(choice.drivers().stream()
-                .map(driver ->
-                        new ChannelLoop(driver, choice.transport(), choice.reason(), allocator, ioPercent, busyPoll))
-                .toList());
+        var loops = new ArrayList<ChannelLoop>();
+        for (Driver driver : choice.drivers()) {
+            loops.add(new ChannelLoop(driver, choice.transport(), choice.reason(), allocator, ioPercent, busyPoll));
+        }
+        var group = new LoopGroup(loops);
         group.start(threadFactory);
         if (blockedLoopWarning.isPositive()) {
             Watchdog.start(group, blockedLoopWarning);
         }
+        // Later the process may be out of descriptors, which is just when there is something to log.
+        Logs.findProvider();
         return group;
     }
 

@@ -1,5 +1,6 @@
 package io.reactor.channel.internal;
 
+import io.reactor.base.internal.Logs;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The file that binding a Unix socket made. Left behind, it would make the next bind fail. */
 record SocketFile(Path path, @Nullable Object identity) {
@@ -23,7 +23,7 @@ record SocketFile(Path path, @Nullable Object identity) {
                 Files.delete(path);
             }
         } catch (IOException e) {
-            LoggerFactory.getLogger(SocketFile.class).debug("Cannot remove {}", path, e);
+            Logs.of(SocketFile.class).debug("Cannot remove {}", path, e);
         }
     }
 

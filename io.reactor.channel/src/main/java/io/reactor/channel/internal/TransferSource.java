@@ -1,5 +1,6 @@
 package io.reactor.channel.internal;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.channel.Transfer;
 import io.reactor.channel.spi.FileSend;
 import io.reactor.channel.spi.NamedFile;
@@ -12,7 +13,6 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The inside of a {@link Transfer}, which users have no need of. */
 public record TransferSource(
@@ -77,7 +77,7 @@ public record TransferSource(
                 listener.accept(sentBytes);
             }
         } catch (Throwable e) {
-            LoggerFactory.getLogger(TransferSource.class).warn("A progress listener failed", e);
+            Logs.of(TransferSource.class).warn("A progress listener failed", e);
         }
     }
 

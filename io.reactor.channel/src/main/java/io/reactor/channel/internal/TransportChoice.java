@@ -1,5 +1,6 @@
 package io.reactor.channel.internal;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.channel.Transport;
 import io.reactor.channel.nio.NioTransport;
 import io.reactor.channel.spi.Driver;
@@ -10,12 +11,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A transport that was seen to work, with a driver for each loop. */
 record TransportChoice(Transport transport, String reason, List<Driver> drivers) {
-    private static final Logger LOG = LoggerFactory.getLogger(TransportChoice.class);
     private static final AtomicBoolean FALLBACK_LOGGED = new AtomicBoolean();
 
     static TransportChoice open(Transport wanted, int loops) {
@@ -27,7 +25,7 @@ record TransportChoice(Transport transport, String reason, List<Driver> drivers)
         } catch (IOException e) {
             String reason = "epoll is unavailable: " + e.getMessage();
             if (!FALLBACK_LOGGED.getAndSet(true)) {
-                LOG.info("Using nio because {}", reason);
+                Logs.of(TransportChoice.class).info("Using nio because {}", reason);
             }
             return openOrThrow(Transport.NIO, reason, loops);
         }
@@ -72,15 +70,20 @@ record TransportChoice(Transport transport, String reason, List<Driver> drivers)
         if (transport == Transport.NIO) {
             return List.of(new NioTransport());
         }
-        List<TransportProvider> found =
-                ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader()).stream()
-                        .map(ServiceLoader.Provider::get)
-                        .filter(provider -> provider.transport() == transport)
-                        .toList();
+        var found = new ArrayList<TransportProvider>();
+        for (var provider : ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader())) {
+            if (provider.transport() == transport) {
+                found.add(provider);
+            }
+        }
         if (!found.isEmpty()) {
             return found;
         }
         String system = transport == Transport.KQUEUE ? "macos" : "linux";
+        String actual = System.getProperty("os.name");
+        if (!actual.equals(transport == Transport.KQUEUE ? "Mac OS X" : "Linux")) {
+            throw new IOException(actual + " does not have it");
+        }
         throw new IOException(
                 "the module io.reactor.natives." + system + " (artifact io.reactor.native." + system + ") is missing");
     }

@@ -1,5 +1,6 @@
 package io.reactor.channel.internal;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Ownership;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,7 +9,6 @@ import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What becomes of messages and errors that pass the last handler. */
 public interface Unhandled {
@@ -16,12 +16,12 @@ public interface Unhandled {
 
     /** Takes ownership of the message. */
     default void message(DefaultChannel channel, Object message) {
-        LoggerFactory.getLogger(Unhandled.class).debug("No handler of {} took a {}", channel, message.getClass());
+        Logs.of(Unhandled.class).debug("No handler of {} took a {}", channel, message.getClass());
         Ownership.discard(message);
     }
 
     default void error(DefaultChannel channel, Throwable cause) {
-        Logger log = LoggerFactory.getLogger(Unhandled.class);
+        Logger log = Logs.of(Unhandled.class);
         // This is how a failure comes out of a future that was waited for, or of a stream of lines.
         boolean wraps = cause instanceof CompletionException
                 || cause instanceof ExecutionException

@@ -1,29 +1,12 @@
 package io.reactor.channel.internal;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Nanos;
-import io.reactor.base.internal.SerialExecutor;
-import io.reactor.channel.Channel;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Logs, once, each turn of a group's loops that takes too long, with the stack that shows why. */
 final class Watchdog {
-    private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
-
-    private static final String ROOT = Channel.class.getPackageName().replaceFirst("channel$", "");
-    private static final Pattern NOT_THE_APPLICATION = Pattern.compile("(java|jdk|sun)\\..*|.*\\$\\$Lambda.*|"
-            + Pattern.quote(ROOT) + "(base|buffer|channel|codec|tls|http|natives\\.(posix|linux|macos|openssl))\\..*");
-    private static final Set<String> CALLERS = Stream.of(
-                    HandlerContext.class, Operation.class, DefaultPipeline.class, SerialExecutor.class)
-            .map(Class::getName)
-            .collect(Collectors.toUnmodifiableSet());
-
     private final LoopGroup group;
     private final long limitNanos;
     private final long[] turnsSeen;
@@ -37,11 +20,9 @@ final class Watchdog {
     }
 
     static void start(LoopGroup group, Duration limit) {
-        Thread.ofPlatform()
-                .name("reactor-watchdog")
-                .daemon()
-                .inheritInheritableThreadLocals(false)
-                .start(new Watchdog(group, Nanos.of(limit))::watch);
+        var thread = new Thread(null, new Watchdog(group, Nanos.of(limit))::watch, "reactor-watchdog", 0, false);
+        thread.setDaemon(true);
+        thread.start();
     }
 
     private void watch() {
@@ -52,7 +33,7 @@ final class Watchdog {
                 }
             }
         } catch (InterruptedException e) {
-            LOG.debug("No longer watching {}: interrupted", group);
+            Logs.of(Watchdog.class).debug("No longer watching {}: interrupted", group);
         }
     }
 
@@ -79,29 +60,15 @@ final class Watchdog {
                 turnsReported[index] = turn;
                 var where = new Throwable("The stack of " + loop);
                 where.setStackTrace(stack);
-                LOG.warn(
-                        "{} has been blocked for {} ms in {}. Move slow work to ChannelHandler.onExecutor.",
-                        loop,
-                        TimeUnit.NANOSECONDS.toMillis(blockedNanos),
-                        culprit(stack),
-                        where);
+                Logs.of(Watchdog.class)
+                        .warn(
+                                "{} has been blocked for {} ms in {}. Move slow work to ChannelHandler.onExecutor.",
+                                loop,
+                                TimeUnit.NANOSECONDS.toMillis(blockedNanos),
+                                Culprit.in(stack),
+                                where);
             }
         }
         turnsSeen[index] = turn;
-    }
-
-    /** Names the application's code that the innermost handler call, or else the loop itself, went into. */
-    private static String culprit(StackTraceElement[] stack) {
-        int call = 0;
-        while (call < stack.length && !CALLERS.contains(stack[call].getClassName())) {
-            call++;
-        }
-        boolean inTask = call == stack.length || stack[call].getClassName().equals(SerialExecutor.class.getName());
-        for (int i = call - 1; i >= 0; i--) {
-            if (!NOT_THE_APPLICATION.matcher(stack[i].getClassName()).matches()) {
-                return (inTask ? "the task " : "the handler ") + stack[i];
-            }
-        }
-        return call == 0 ? "the library" : stack[inTask ? 0 : call - 1].toString();
     }
 }

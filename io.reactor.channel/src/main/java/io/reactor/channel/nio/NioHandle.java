@@ -1,5 +1,6 @@
 package io.reactor.channel.nio;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.readiness.PollableSocket;
 import io.reactor.channel.spi.OptionValues;
@@ -17,13 +18,9 @@ import java.nio.channels.SelectableChannel;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What the JDK's stream and datagram channels have in common. */
 abstract class NioHandle implements PollableSocket {
-    private static final Logger LOG = LoggerFactory.getLogger(NioHandle.class);
-
     final SelectableChannel channel;
     final ProtocolFamily family;
 
@@ -96,7 +93,7 @@ abstract class NioHandle implements PollableSocket {
                 stream.setOption(StandardSocketOptions.SO_LINGER, 0);
             }
         } catch (IOException e) {
-            LOG.debug("Cannot close {} cleanly", channel, e);
+            Logs.of(NioHandle.class).debug("Cannot close {} cleanly", channel, e);
         }
     }
 

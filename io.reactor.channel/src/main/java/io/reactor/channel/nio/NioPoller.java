@@ -1,5 +1,6 @@
 package io.reactor.channel.nio;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Nanos;
 import io.reactor.channel.readiness.NonBlockingDatagrams;
 import io.reactor.channel.readiness.NonBlockingSocket;
@@ -14,12 +15,9 @@ import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Readiness from the JDK's selector, as levels. */
 final class NioPoller implements Poller {
-    private static final Logger LOG = LoggerFactory.getLogger(NioPoller.class);
     private static final int READ_OPS = SelectionKey.OP_READ | SelectionKey.OP_ACCEPT;
     private static final int WRITE_OPS = SelectionKey.OP_WRITE | SelectionKey.OP_CONNECT;
 
@@ -92,7 +90,7 @@ final class NioPoller implements Poller {
         try {
             selector.close();
         } catch (IOException e) {
-            LOG.warn("Cannot close a selector", e);
+            Logs.of(NioPoller.class).warn("Cannot close a selector", e);
         }
     }
 }

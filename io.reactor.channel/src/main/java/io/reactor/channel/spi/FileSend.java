@@ -1,5 +1,6 @@
 package io.reactor.channel.spi;
 
+import io.reactor.base.internal.Logs;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** What is left to send of a region of a file. */
 public final class FileSend {
@@ -89,7 +89,7 @@ public final class FileSend {
                 opened.close();
             }
         } catch (IOException e) {
-            LoggerFactory.getLogger(FileSend.class).debug("Cannot close {}", path(), e);
+            Logs.of(FileSend.class).debug("Cannot close {}", path(), e);
         }
     }
 }

@@ -13,14 +13,14 @@ public final class OptionValues {
 
     /** Times are rounded up, to milliseconds for the user timeout and to seconds for the rest. */
     public static int asInt(ChannelOption<?> option, Object value) {
-        return switch (value) {
-            case Boolean on -> on ? 1 : 0;
-            case Duration time -> {
-                TimeUnit unit = option == ChannelOption.TCP_USER_TIMEOUT ? TimeUnit.MILLISECONDS : TimeUnit.SECONDS;
-                yield Math.clamp(Math.ceilDiv(Nanos.of(time), unit.toNanos(1)), 0, Integer.MAX_VALUE);
-            }
-            default -> (Integer) value;
-        };
+        if (value instanceof Duration time) {
+            TimeUnit unit = option == ChannelOption.TCP_USER_TIMEOUT ? TimeUnit.MILLISECONDS : TimeUnit.SECONDS;
+            return Math.clamp(Math.ceilDiv(Nanos.of(time), unit.toNanos(1)), 0, Integer.MAX_VALUE);
+        }
+        if (value instanceof Boolean on) {
+            return on ? 1 : 0;
+        }
+        return (Integer) value;
     }
 
     /** Systems accept some other options on a Unix socket, and then ignore them. */

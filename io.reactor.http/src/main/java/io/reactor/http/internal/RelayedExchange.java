@@ -2,6 +2,7 @@ package io.reactor.http.internal;
 
 import io.reactor.base.AttributeKey;
 import io.reactor.base.Future;
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Ownership;
 import io.reactor.base.internal.SerialExecutor;
 import io.reactor.channel.Channel;
@@ -24,12 +25,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One request and its response on their way through a reverse proxy. All its state belongs to the client's loop. */
 final class RelayedExchange {
-    private static final Logger LOG = LoggerFactory.getLogger(HttpRelay.class);
     private static final Set<String> IDEMPOTENT = Set.of("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE");
     private static final AttributeKey<Boolean> USED = AttributeKey.named("used by a relay");
     private static final long CONTINUE_WAIT_MILLIS = 1000;
@@ -253,7 +251,8 @@ final class RelayedExchange {
         if (!clientWaits) {
             return;
         }
-        LOG.warn("Cannot relay a request of {} through {}: {}", client.channel(), pool, cause.toString());
+        Logs.of(HttpRelay.class)
+                .warn("Cannot relay a request of {} through {}: {}", client.channel(), pool, cause.toString());
         if (responseBegun) {
             // The codec leaves the response visibly unfinished.
             client.close();

@@ -1,6 +1,7 @@
 package io.reactor.http.tunnel;
 
 import io.reactor.base.Future;
+import io.reactor.base.internal.Logs;
 import io.reactor.channel.Bootstrap;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
@@ -14,7 +15,6 @@ import java.net.InetSocketAddress;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * Makes the handler of a proxy that accepts {@code CONNECT}. It goes among the handlers of an HTTP codec, connects to the target,
@@ -104,7 +104,7 @@ public final class TunnelServer {
                 ctx.write(HttpResponse.of(200));
                 client.link(result.resultNow());
             } else if (client.isOpen()) {
-                LoggerFactory.getLogger(TunnelServer.class).debug("No tunnel for {}: {}", client, cause.toString());
+                Logs.of(TunnelServer.class).debug("No tunnel for {}: {}", client, cause.toString());
                 ctx.write(Gateways.failure(cause));
             }
         });

@@ -97,7 +97,9 @@ public final class CFunction {
     public static long syscall(long number, long a, long b, long c, long d, long e, long f) {
         Scratch scratch = Scratch.current();
         try {
-            return orErrno((long) Syscall.HANDLE.invokeExact(scratch.errno, number, a, b, c, d, e, f), scratch);
+            return orErrno(
+                    (long) Plain.HANDLE.invokeExact(Syscall.FUNCTION, scratch.errno, number, a, b, c, d, e, f),
+                    scratch);
         } catch (Throwable t) {
             throw SYSCALL.failed(t);
         }
@@ -109,7 +111,7 @@ public final class CFunction {
         try {
             return orErrno(
                     (long) SyscallInto.HANDLE.invokeExact(
-                            scratch.errno, number, descriptor, memory, memory.byteSize(), 0L, 0L, 0L),
+                            Syscall.FUNCTION, scratch.errno, number, descriptor, memory, memory.byteSize(), 0L, 0L, 0L),
                     scratch);
         } catch (Throwable t) {
             throw SYSCALL.failed(t);
@@ -118,7 +120,7 @@ public final class CFunction {
 
     private long invoke(Scratch scratch, long a, long b, long c, long d, long e, long f) {
         try {
-            return (long) Plain.HANDLE.invokeExact(address(), scratch.errno, a, b, c, d, e, f);
+            return (long) Plain.HANDLE.invokeExact(address(), scratch.errno, a, b, c, d, e, f, 0L);
         } catch (Throwable t) {
             throw failed(t);
         }
@@ -163,7 +165,7 @@ public final class CFunction {
     }
 
     private static final class Plain {
-        static final MethodHandle HANDLE = link(-1, longs(6));
+        static final MethodHandle HANDLE = link(-1, longs(7));
     }
 
     private static final class Into {
@@ -171,9 +173,8 @@ public final class CFunction {
     }
 
     private static final class SyscallInto {
-        static final MethodHandle HANDLE = link(
-                        1, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG)
-                .bindTo(SYSCALL.address());
+        static final MethodHandle HANDLE =
+                link(-1, JAVA_LONG, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
     }
 
     private static final class Variadic {
@@ -184,7 +185,8 @@ public final class CFunction {
         static final MethodHandle HANDLE = link(3, longs(4));
     }
 
+    /** It is variadic, but only Linux calls it, where variadic integers travel as fixed ones do. Saying so links slower. */
     private static final class Syscall {
-        static final MethodHandle HANDLE = link(1, longs(7)).bindTo(SYSCALL.address());
+        static final MemorySegment FUNCTION = SYSCALL.address();
     }
 }

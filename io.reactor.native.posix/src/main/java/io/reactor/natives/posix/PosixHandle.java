@@ -56,7 +56,7 @@ public abstract class PosixHandle implements PollableSocket {
         Constant name = switch (option.toString()) {
             case "TCP_KEEPINTERVAL" -> Constant.TCP_KEEPINTVL;
             case "TCP_KEEPCOUNT" -> Constant.TCP_KEEPCNT;
-            case String same -> Constant.valueOf(same);
+            default -> Constant.valueOf(option.toString());
         };
         if (system.value(name) == PosixSystem.ABSENT) {
             throw new SocketException("this system does not have it");
