@@ -24,6 +24,7 @@
     <module>native-test</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>jlink</module>
   </modules>
 
   <properties>

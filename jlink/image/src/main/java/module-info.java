@@ -1,0 +1,4 @@
+module com.example.web {
+    requires io.reactor.http;
+    requires io.reactor.tls;
+}
