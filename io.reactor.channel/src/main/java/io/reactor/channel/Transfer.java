@@ -12,7 +12,8 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message that stands for a region of a file, or for a stream, of any size. Write it like any other message.
+ * A message that stands for a region of a file, or for a stream, of any size. Write it like any other message. Until
+ * then it belongs to the caller. Making one of a file asks the file system for its size, on the caller's thread.
  *
  * <p>A file goes straight from the system's cache to the socket if every handler on the way
  * {@linkplain ChannelHandler#passesTransfer lets it}. Otherwise, and for a stream, it is read off the loop, and reaches

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * {@snippet :
  * TunnelServer proxy = TunnelServer.allowing((client, target) -> allowed.contains(target.getHostString()));
- * server.childPipeline(p -> p.addLast(HttpServerCodec.create(exchange -> exchange.addLast(proxy.newHandler(), new MyRoutes()))));
+ * server.childPipeline(p -> p.addLast(HttpServerCodec.create(
+ *         exchange -> exchange.addLast(proxy.newHandler(), new MyRoutes()))));
  * }
  *
  * <p>Bad credentials get 407, a target that is not allowed 403, one that cannot be reached 502 and one that does not
@@ -69,7 +70,7 @@ public final class TunnelServer {
         return new TunnelServer(allows, credentials, Objects.requireNonNull(settings, "settings"));
     }
 
-    /** Returns a handler that answers {@code CONNECT}. */
+    /** Returns a sharable handler that answers {@code CONNECT}, and releases those requests. */
     public ChannelHandler newHandler() {
         return ChannelHandler.onRead(HttpRequest.class, this::accept);
     }
