@@ -23,6 +23,7 @@
     <module>api</module>
     <module>native-test</module>
     <module>examples</module>
+    <module>docs</module>
     <module>benchmarks</module>
     <module>jlink</module>
   </modules>
