@@ -1,20 +1,19 @@
 package io.reactor.benchmarks;
 
 import io.reactor.benchmarks.harness.Machine;
-import io.reactor.benchmarks.harness.Row;
 import io.reactor.benchmarks.harness.Settings;
-import io.reactor.benchmarks.micro.MicroComparison;
-import io.reactor.benchmarks.micro.MicroRow;
-import io.reactor.benchmarks.network.MemoryComparison;
-import io.reactor.benchmarks.network.MemoryRow;
-import io.reactor.benchmarks.network.NetworkComparison;
-import io.reactor.benchmarks.network.NetworkRow;
-import io.reactor.benchmarks.report.Table;
+import io.reactor.benchmarks.report.Page;
+import io.reactor.benchmarks.report.Result;
+import io.reactor.benchmarks.report.ResultFile;
+import io.reactor.benchmarks.report.ResultTable;
+import io.reactor.benchmarks.report.Row;
+import io.reactor.benchmarks.rows.Rows;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,24 +21,32 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Runs the chosen rows. Tables go to standard output, progress to standard error. */
+/** Runs the chosen rows. The table goes to standard output, progress to standard error. */
 @Command(
         name = "./bench",
         sortOptions = false,
-        description = "Measures io.reactor against Netty, and prints Markdown tables. Needs Linux and two idle cores.")
+        description = {
+            "Measures io.reactor against Netty, and prints a Markdown table. Needs Linux and two idle cores.",
+            "With no arguments it runs every row, and records them in docs/performance.md."
+        })
 final class Main implements Callable<Integer> {
-    private static final List<Row> ROWS = Stream.of(NetworkRow.ALL, MemoryRow.ALL, MicroRow.ALL)
-            .<Row>flatMap(List::stream)
-            .toList();
-
-    @Parameters(paramLabel = "NAME", description = "Runs only the rows whose name contains one of these.")
+    @Parameters(paramLabel = "NAME", description = "Runs the row of this name, or else those whose names contain it.")
     List<String> names = new ArrayList<>();
+
+    @Option(names = "--record", description = "Puts the chosen rows' results on the page, and leaves the others.")
+    boolean record;
+
+    @Option(names = "--trial", description = "Only finds Netty's best set-up for the chosen rows, and saves it.")
+    boolean trial;
+
+    @Option(names = "--page", description = "Only writes the page and its chart again, from what is recorded.")
+    boolean page;
+
+    @Option(names = "--list", description = "Only lists the rows.")
+    boolean list;
 
     @Mixin
     Settings settings = new Settings();
-
-    @Option(names = "--list", description = "Lists the rows.")
-    boolean list;
 
     @Option(
             names = {"-h", "--help"},
@@ -47,7 +54,7 @@ final class Main implements Callable<Integer> {
             description = "Shows this help.")
     boolean help;
 
-    private boolean anyFailed;
+    private final List<String> failures = new ArrayList<>();
 
     private Main() {}
 
@@ -68,51 +75,68 @@ final class Main implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         settings.check();
-        List<Row> rows = chosenRows();
+        if (record && (trial || !settings.isFitToRecord())) {
+            throw new IllegalArgumentException("--record goes with no other option but more --rounds or --forks");
+        }
+        List<Row> rows = Rows.named(names);
+        var recorded = new ResultFile(Settings.root().resolve("benchmarks/results.tsv"));
         if (list) {
-            rows.forEach(row -> System.out.printf("%-22s %s%n", row.name(), row.work()));
-            return 0;
-        }
-        System.out.println(Machine.describe(settings));
-        var network = new NetworkComparison(settings);
-        var memory = new MemoryComparison(settings);
-        var micro = new MicroComparison(settings);
-        for (Row row : rows) {
-            try {
-                switch (row) {
-                    case NetworkRow networkRow -> network.measure(networkRow);
-                    case MemoryRow memoryRow -> memory.measure(memoryRow);
-                    case MicroRow microRow -> micro.measure(microRow);
-                    default -> throw new IllegalStateException("Nothing measures " + row);
+            rows.forEach(row -> System.out.printf("%-26s %s%n", row.name(), row.work()));
+        } else if (page) {
+            writePage(recorded);
+        } else {
+            try (var comparisons = new Comparisons(settings)) {
+                if (trial) {
+                    for (Row row : rows) {
+                        attempt(row, () -> comparisons.findNettysBest(row));
+                    }
+                } else {
+                    boolean records = record || (names.isEmpty() && settings.isFitToRecord());
+                    measure(rows, comparisons, records ? recorded : null);
                 }
-            } catch (IOException | RunnerException e) {
-                anyFailed = true;
-                System.out.printf("%n**%s failed:** %s%n", row.name(), e.getMessage());
-                e.printStackTrace();
             }
         }
-        Stream.concat(network.tables().stream(), Stream.of(memory.table(), micro.table()))
-                .filter(Table::hasRows)
-                .forEach(table -> System.out.print("\n" + table));
-        for (var row : io.reactor.benchmarks.rows.SampledRows.all()) {
-            if (names.isEmpty() || names.stream().anyMatch(row.name()::contains)) {
-                System.out.print(io.reactor.benchmarks.report.ResultTable.of(
-                        List.of(row), java.util.Map.of(row.name(), row.measure(settings))));
-            }
-        }
-        return anyFailed ? 1 : 0;
+        failures.forEach(failure -> System.out.printf("%n%s%n", failure));
+        return failures.isEmpty() ? 0 : 1;
     }
 
-    private List<Row> chosenRows() {
-        for (String name : names) {
-            if (ROWS.stream().noneMatch(row -> row.name().contains(name))
-                    && io.reactor.benchmarks.rows.SampledRows.all().stream()
-                            .noneMatch(row -> row.name().contains(name))) {
-                throw new IllegalArgumentException("No row has '" + name + "' in its name. See ./bench --list.");
+    /** Records after each row, so that a run that is cut short keeps what it has. */
+    private void measure(List<Row> rows, Comparisons comparisons, @Nullable ResultFile recorded)
+            throws IOException, InterruptedException {
+        String machine = Machine.describe(settings);
+        System.out.println(machine);
+        var results = new HashMap<String, Result>();
+        for (Row row : rows) {
+            attempt(row, () -> comparisons.measure(row).ifPresent(result -> results.put(row.name(), result)));
+            if (recorded != null) {
+                Result result = results.get(row.name());
+                if (result == null) {
+                    recorded.remove(row);
+                } else {
+                    recorded.put(row, result, machine);
+                }
+                writePage(recorded);
             }
         }
-        return ROWS.stream()
-                .filter(row -> names.isEmpty() || names.stream().anyMatch(row.name()::contains))
-                .toList();
+        System.out.print("\n" + ResultTable.of(rows, results));
+    }
+
+    private void attempt(Row row, Step step) throws InterruptedException {
+        long start = System.nanoTime();
+        try {
+            step.run();
+        } catch (IOException | RunnerException | RuntimeException e) {
+            failures.add("**%s failed:** %s".formatted(row.name(), e));
+            e.printStackTrace();
+        }
+        System.err.printf("%s: took %.1f s%n", row.name(), (System.nanoTime() - start) / 1e9);
+    }
+
+    private static void writePage(ResultFile recorded) throws IOException {
+        Page.write(Settings.root().resolve("docs/performance.md"), Rows.all(), recorded);
+    }
+
+    private interface Step {
+        void run() throws IOException, InterruptedException, RunnerException;
     }
 }

@@ -3,23 +3,24 @@ package io.reactor.benchmarks.harness;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Keeps the calling thread, which generates the load, on one core until closed, and names another for what serves it. */
 public final class Cores implements AutoCloseable {
     private final String allowed;
-    private final int serverCore;
+    private final int[] cores;
 
     public Cores() throws IOException {
         allowed = Machine.procField("/proc/thread-self/status", "Cpus_allowed_list")
                 .orElseThrow();
-        int[] cores = parse(allowed);
+        cores = parse(allowed);
         if (cores.length < 2) {
             throw new IOException("This row needs two cores, and only core " + allowed + " is allowed");
         }
         // The first and the last are the least likely to be hardware threads of one core.
-        serverCore = cores[cores.length - 1];
         pinCurrentThread(Integer.toString(cores[0]));
     }
 
@@ -32,13 +33,21 @@ public final class Cores implements AutoCloseable {
                 .toArray();
     }
 
-    public int serverCore() {
-        return serverCore;
+    /** Returns the last few cores, as a list for taskset. On a small machine they include the load generator's. */
+    public String serverCores(int count) {
+        return Arrays.stream(cores, cores.length - count, cores.length)
+                .mapToObj(Integer::toString)
+                .collect(Collectors.joining(","));
     }
 
-    /** Moves the calling thread to the {@link #serverCore}. */
+    /** Moves the calling thread to the servers' core. */
     public void pinServingThread() throws IOException {
-        pinCurrentThread(Integer.toString(serverCore));
+        pinCurrentThread(serverCores(1));
+    }
+
+    /** Lets the thread with this id, in a process that we started, run on any core. */
+    public void free(String thread) throws IOException {
+        pin(thread, allowed);
     }
 
     @Override
@@ -47,8 +56,10 @@ public final class Cores implements AutoCloseable {
     }
 
     private static void pinCurrentThread(String cores) throws IOException {
-        String thread = String.valueOf(
-                Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName());
+        pin(String.valueOf(Files.readSymbolicLink(Path.of("/proc/thread-self")).getFileName()), cores);
+    }
+
+    private static void pin(String thread, String cores) throws IOException {
         Process taskset = new ProcessBuilder("taskset", "--cpu-list", "--pid", cores, thread)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)

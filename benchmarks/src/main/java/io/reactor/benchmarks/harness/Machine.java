@@ -1,10 +1,13 @@
 package io.reactor.benchmarks.harness;
 
 import io.reactor.benchmarks.netty.NettyTuning;
+import io.reactor.tls.TlsContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What the figures were measured on. */
@@ -12,16 +15,23 @@ public final class Machine {
     private Machine() {}
 
     public static String describe(Settings settings) throws IOException {
-        return "%s, %d cores, %s %s, JDK %s, Netty %s. Both sides run with `%s`. Our transport: %s."
+        return "%s, %d cores, %s %s, JDK %s, %s, Netty %s. Both sides run with `%s`."
                 .formatted(
                         procField("/proc/cpuinfo", "model name").orElse(System.getProperty("os.arch")),
                         Runtime.getRuntime().availableProcessors(),
                         System.getProperty("os.name"),
                         System.getProperty("os.version"),
                         Runtime.version(),
+                        openSslVersion(),
                         NettyTuning.version(),
-                        String.join(" ", settings.commonFlags()),
-                        settings.transport());
+                        String.join(" ", settings.commonFlags()));
+    }
+
+    /** Returns the OpenSSL that our default TLS engine loads. */
+    private static String openSslVersion() throws IOException {
+        TlsContext tls = TlsContext.forClient().build();
+        Matcher version = Pattern.compile("OpenSSL \\d\\S*").matcher(tls.engineReason());
+        return tls.engine() == TlsContext.Engine.OPENSSL && version.find() ? version.group() : "no OpenSSL";
     }
 
     /** Returns the first value of a field in a file of {@code name: value} lines. */

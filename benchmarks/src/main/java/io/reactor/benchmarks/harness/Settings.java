@@ -3,12 +3,13 @@ package io.reactor.benchmarks.harness;
 import io.reactor.benchmarks.netty.NettyAllocator;
 import io.reactor.benchmarks.netty.NettyTransport;
 import io.reactor.benchmarks.netty.NettyTuning;
-import io.reactor.benchmarks.report.Table;
 import io.reactor.channel.Transport;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -16,10 +17,11 @@ import picocli.CommandLine.Option;
 /** What to compare, for how long, and with which JVM flags. */
 public final class Settings {
     private static final String TRANSPORT_PROPERTY = "bench.transport";
+    private static final int ROUNDS = 5;
+    private static final int FORKS = 2;
+    private static final String COLLECTOR = "Serial";
 
-    @Option(
-            names = "--quick",
-            description = "Gives a rough figure in about 15 s a row, with no trial of Netty's servers.")
+    @Option(names = "--quick", description = "Gives a rough figure from fewer rounds, and at most 9 s of warm-up.")
     private boolean quick;
 
     @Option(names = "--rounds", paramLabel = "N", description = "Rounds of a network row (default: 5).")
@@ -28,17 +30,17 @@ public final class Settings {
     @Option(names = "--forks", paramLabel = "N", description = "JVMs for each side of a JMH row (default: 2).")
     private @Nullable Integer forks;
 
-    @Option(names = "--seconds", paramLabel = "S", description = "Measured time in a round or fork (default: 2).")
-    private @Nullable Integer seconds;
+    @Option(names = "--seconds", paramLabel = "S", description = "Measured time in a round or fork (default: 0.8).")
+    private @Nullable Double seconds;
 
     @Option(
             names = "--warmup",
             paramLabel = "S",
-            description = "Warm-up of a fork; a server gets three times it (default: ${DEFAULT-VALUE}).")
-    private int warmupSeconds = 3;
+            description = "Warm-up of a fork (default: 1.4); a server gets three times it (default: until steady).")
+    private @Nullable Double warmupSeconds;
 
     @Option(names = "--gc", paramLabel = "NAME", description = "Serial (default), Parallel, G1 or Z, for both sides.")
-    private String collector = "Serial";
+    private String collector = COLLECTOR;
 
     @Option(names = "--ours", description = "Leaves Netty out.")
     private boolean oursOnly;
@@ -59,14 +61,13 @@ public final class Settings {
     @Option(
             names = "--netty-transport",
             paramLabel = "NAME",
-            description =
-                    "epoll, io_uring, io_uring_buffer_ring or nio. Skips the trial of Netty's servers, and takes the handlers that are likely best.")
+            description = "epoll, io_uring, io_uring_buffer_ring or nio. The default is each row's best.")
     private @Nullable NettyTransport nettyTransport;
 
     @Option(
             names = "--netty-allocator",
             paramLabel = "NAME",
-            description = "adaptive or pooled (default: the faster, or adaptive where there is no trial).")
+            description = "adaptive or pooled (default: each row's best).")
     private @Nullable NettyAllocator nettyAllocator;
 
     @Option(
@@ -74,6 +75,11 @@ public final class Settings {
             paramLabel = "FLAG",
             description = "An extra JVM flag for our side, such as -J-XX:StartFlightRecording=filename=ours.jfr")
     private List<String> extraFlags = new ArrayList<>();
+
+    /** Returns the top of the project. */
+    public static Path root() {
+        return Path.of(System.getProperty("bench.root", "."));
+    }
 
     /** Returns the flags for a JVM that runs our side from the class path. */
     public static List<String> classPathFlags(Transport transport) {
@@ -87,8 +93,8 @@ public final class Settings {
 
     /** Throws if the options make no sense. */
     public void check() {
-        if (rounds() < 1 || forks() < 1 || measured().toSeconds() < 1 || warmupSeconds < 1) {
-            throw new IllegalArgumentException("--rounds, --forks, --seconds and --warmup must be at least 1");
+        if (rounds() < 1 || forks() < 1 || !round().isPositive() || !warmup().isPositive()) {
+            throw new IllegalArgumentException("--rounds, --forks, --seconds and --warmup must be above 0");
         }
         if (nettyTransport != null && (nettyTransport == NettyTransport.NIO) != (transport == Transport.NIO)) {
             throw new IllegalArgumentException("Either both sides use nio, or neither does");
@@ -98,8 +104,11 @@ public final class Settings {
         }
     }
 
-    public boolean hasTrial() {
-        return !quick && nettyTransport == null;
+    /** Returns whether the run follows the method that the performance page states. */
+    public boolean isFitToRecord() {
+        boolean shortened = quick || rounds() < ROUNDS || forks() < FORKS || seconds != null || warmupSeconds != null;
+        boolean oursAltered = transport != Transport.AUTO || !collector.equals(COLLECTOR) || !extraFlags.isEmpty();
+        return includesNetty() && !shortened && !oursAltered && nettyTransport == null && nettyAllocator == null;
     }
 
     public Transport transport() {
@@ -110,26 +119,14 @@ public final class Settings {
         return against;
     }
 
-    /** Returns those that Netty may use, the one to start with first. */
-    public List<NettyTransport> nettyTransports() {
-        if (nettyTransport != null) {
-            return List.of(nettyTransport);
-        }
-        return transport == Transport.NIO
-                ? List.of(NettyTransport.NIO)
-                : List.of(NettyTransport.EPOLL, NettyTransport.IO_URING, NettyTransport.IO_URING_BUFFER_RING);
+    /** Returns the transport that Netty must use, if the options choose one. */
+    public Optional<NettyTransport> nettyTransport() {
+        return Optional.ofNullable(transport == Transport.NIO ? NettyTransport.NIO : nettyTransport);
     }
 
-    /** Returns those that Netty may use, the one to start with first. */
-    public List<NettyAllocator> nettyAllocators() {
-        return nettyAllocator != null
-                ? List.of(nettyAllocator)
-                : List.of(NettyAllocator.ADAPTIVE, NettyAllocator.POOLED);
-    }
-
-    /** Returns the goal that holds in this run, for a row that has this one on native transports. */
-    public String goal(String nativeGoal) {
-        return transport == Transport.NIO && !nativeGoal.equals(Table.NONE) ? "over 1×" : nativeGoal;
+    /** Returns the allocator that Netty must use, if the options choose one. */
+    public Optional<NettyAllocator> nettyAllocator() {
+        return Optional.ofNullable(nettyAllocator);
     }
 
     public boolean includesNetty() {
@@ -137,24 +134,30 @@ public final class Settings {
     }
 
     public int rounds() {
-        return Objects.requireNonNullElse(rounds, quick ? 2 : 5);
+        return Objects.requireNonNullElse(rounds, quick ? 2 : ROUNDS);
     }
 
     public int forks() {
-        return Objects.requireNonNullElse(forks, quick ? 1 : 2);
+        return Objects.requireNonNullElse(forks, quick ? 1 : FORKS);
     }
 
-    public Duration measured() {
-        return Duration.ofSeconds(Objects.requireNonNullElse(seconds, quick ? 1 : 2));
+    /** Returns the measured time in a round or fork. */
+    public Duration round() {
+        return duration(Objects.requireNonNullElse(seconds, 0.8));
     }
 
-    /** The compiler shares a server's one core, and is still at work after a fork's warm-up. */
-    public Duration serverWarmup() {
-        return warmup().multipliedBy(3);
-    }
-
+    /** Returns the warm-up of a fork. */
     public Duration warmup() {
-        return Duration.ofSeconds(warmupSeconds);
+        return duration(Objects.requireNonNullElse(warmupSeconds, 1.4));
+    }
+
+    /** Returns whether a server is warmed for all of its limit, steady or not. */
+    public boolean fixesWarmup() {
+        return warmupSeconds != null;
+    }
+
+    public Duration serverWarmupLimit() {
+        return fixesWarmup() ? warmup().multipliedBy(3) : Duration.ofSeconds(quick ? 9 : 45);
     }
 
     public List<String> ourFlags() {
@@ -168,6 +171,10 @@ public final class Settings {
     /** The heap may pass 512 MiB, because at that size Netty's adaptive allocator gives up its thread caches. */
     public List<String> commonFlags() {
         return List.of("-Xms256m", "-Xmx1g", "-Xmn128m", "-XX:+AlwaysPreTouch", "-XX:+Use" + collector + "GC");
+    }
+
+    private static Duration duration(double seconds) {
+        return Duration.ofMillis(Math.round(1000 * seconds));
     }
 
     private List<String> commonFlagsAnd(List<String> more) {

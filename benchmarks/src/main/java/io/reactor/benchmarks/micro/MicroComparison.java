@@ -1,15 +1,16 @@
 package io.reactor.benchmarks.micro;
 
 import io.reactor.benchmarks.harness.Settings;
+import io.reactor.benchmarks.report.Result;
 import io.reactor.benchmarks.report.Samples;
-import io.reactor.benchmarks.report.Table;
+import io.reactor.benchmarks.report.Side;
+import io.reactor.benchmarks.report.Unit;
+import io.reactor.benchmarks.trial.NettyVariant;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -24,79 +25,57 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Measures JMH rows in alternating forks, and gathers the table. */
+/** Measures JMH rows in alternating forks. */
 public final class MicroComparison {
-    private static final Duration ITERATION = Duration.ofMillis(500);
+    private static final Duration ITERATION = Duration.ofMillis(200);
     private static final TimeValue ITERATION_TIMEOUT = TimeValue.seconds(30);
 
     private final Settings settings;
-    private final Table table;
 
     public MicroComparison(Settings settings) {
         this.settings = settings;
-        table = new Table(
-                "JMH: medians of %d iterations, ± half the range. The ratio is Netty's time over io.reactor's."
-                        .formatted(settings.forks() * iterations(settings.measured())),
-                "row",
-                "work",
-                "io.reactor, ns",
-                "Netty, ns",
-                "Netty's best",
-                "ratio",
-                "goal");
     }
 
-    public void measure(MicroRow row) throws RunnerException {
-        var ours = new Side(
-                row, "Reactor", Table.NONE, settings.ourFlags(), Settings.classPathFlags(settings.transport()));
-        ours.fork();
-        if (!settings.includesNetty()) {
-            for (int fork = 1; fork < settings.forks(); fork++) {
-                ours.fork();
-            }
-            table.add(row.name(), row.work(), ours.nanos(), Table.NONE, Table.NONE, Table.NONE, row.goal());
-            return;
-        }
-        Side netty = bestOfNetty(row);
-        for (int fork = 1; fork < settings.forks(); fork++) {
+    public Result measure(MicroRow row, NettyVariant variant) throws RunnerException {
+        var ours = new Contender(
+                row, "Reactor", "io.reactor", settings.ourFlags(), Settings.classPathFlags(settings.transport()));
+        Contender netty = settings.includesNetty() ? netty(row, variant) : null;
+        for (int fork = 0; fork < settings.forks(); fork++) {
             ours.fork();
-            netty.fork();
+            if (netty != null) {
+                netty.fork();
+            }
         }
-        String ratio = Table.ratio(netty.nanos().median() / ours.nanos().median());
-        table.add(row.name(), row.work(), ours.nanos(), netty.nanos(), netty.variant, ratio, settings.goal(row.goal()));
+        return new Result(Unit.cost("ns"), ours.side(), netty == null ? null : netty.side(), "");
     }
 
-    public Table table() {
-        return table;
+    /** Returns how many operations Netty does in a second. */
+    public double score(MicroRow row, NettyVariant variant) throws RunnerException {
+        Contender netty = netty(row, variant);
+        netty.fork();
+        return 1e9 / netty.side().samples().median();
     }
 
-    private Side bestOfNetty(MicroRow row) throws RunnerException {
-        var sides = new ArrayList<Side>();
-        for (MicroRow.Variant variant : row.choice().variants(settings)) {
-            var side = new Side(row, "Netty", variant.label(), settings.nettyFlags(), variant.flags());
-            side.fork();
-            sides.add(side);
-        }
-        return Collections.min(
-                sides, Comparator.comparingDouble(side -> side.nanos().median()));
+    private Contender netty(MicroRow row, NettyVariant variant) {
+        return new Contender(row, "Netty", variant.toString(), settings.nettyFlags(), variant.flags());
     }
 
     private static int iterations(Duration time) {
-        return Math.toIntExact(time.dividedBy(ITERATION));
+        return Math.max(1, Math.toIntExact(time.dividedBy(ITERATION)));
     }
 
     /** One benchmark method under one set of flags. */
-    private final class Side {
+    private final class Contender {
         private final String rowName;
-        private final String library;
-        private final String variant;
+        private final String label;
         private final Options options;
         private final List<Double> scores = new ArrayList<>();
 
-        Side(MicroRow row, String library, String variant, List<String> flags, List<String> moreFlags) {
+        Contender(MicroRow row, String library, String label, List<String> flags, List<String> moreFlags) {
             rowName = row.name();
-            this.library = library;
-            this.variant = variant;
+            this.label = label;
+            // A codec's whole pipeline is much more to compile than the other rows' few methods.
+            Duration warmup = settings.warmup().multipliedBy(row.type() == Codecs.class ? 2 : 1);
             var iteration = TimeValue.milliseconds(ITERATION.toMillis());
             options = new OptionsBuilder()
                     .include(Pattern.quote(row.type().getName() + "." + row.method() + library) + "$")
@@ -104,9 +83,9 @@ public final class MicroComparison {
                     .timeUnit(TimeUnit.NANOSECONDS)
                     .forks(1)
                     .jvmArgs(Stream.concat(flags.stream(), moreFlags.stream()).toArray(String[]::new))
-                    .warmupIterations(iterations(settings.warmup()))
+                    .warmupIterations(iterations(warmup))
                     .warmupTime(iteration)
-                    .measurementIterations(iterations(settings.measured()))
+                    .measurementIterations(iterations(settings.round()))
                     .measurementTime(iteration)
                     .timeout(ITERATION_TIMEOUT)
                     .shouldFailOnError(true)
@@ -127,13 +106,11 @@ public final class MicroComparison {
                 System.err.print(log.toString(StandardCharsets.UTF_8));
                 throw e;
             }
-            System.err.printf(
-                    "%s: %s: %s ns%n",
-                    rowName, variant.equals(Table.NONE) ? library : library + " " + variant, nanos());
+            System.err.printf("%s: %s: %s ns%n", rowName, label, new Samples(scores));
         }
 
-        Samples nanos() {
-            return Samples.of(scores, Double::doubleValue);
+        Side side() {
+            return new Side(label, new Samples(scores));
         }
     }
 }

@@ -1,184 +1,179 @@
 package io.reactor.benchmarks.micro;
 
-import io.reactor.benchmarks.harness.Row;
-import io.reactor.benchmarks.harness.Settings;
+import io.reactor.benchmarks.netty.NettyAllocator;
+import io.reactor.benchmarks.netty.NettyPipeline;
 import io.reactor.benchmarks.netty.NettyTransport;
-import io.reactor.benchmarks.report.Table;
+import io.reactor.benchmarks.report.Goal;
+import io.reactor.benchmarks.trial.NettyChoices;
+import io.reactor.benchmarks.trial.TunedRow;
 import java.util.List;
 
 /**
  * A pair of JMH benchmarks.
  *
- * @param goal the ratio to reach
  * @param method the name of both methods in {@code type}, without their endings {@code Reactor} and {@code Netty}
  * @param choice what to vary to find Netty's best
  */
-public record MicroRow(String name, String work, String goal, Class<?> type, String method, Choice choice)
-        implements Row {
+public record MicroRow(String name, String work, Goal goal, Class<?> type, String method, Choice choice)
+        implements TunedRow {
     public static final List<MicroRow> ALL = List.of(
             new MicroRow(
                     "allocate-small",
                     "allocate and release 256 B on a loop",
-                    "2×",
+                    Goal.TWICE,
                     Allocation.class,
                     "small",
                     Choice.ALLOCATOR),
             new MicroRow(
                     "allocate-large",
                     "allocate and release 64 KiB on a loop",
-                    "2×",
+                    Goal.TWICE,
                     Allocation.class,
                     "large",
                     Choice.ALLOCATOR),
             new MicroRow(
                     "allocate-off-loop",
                     "allocate and release 256 B on a plain thread",
-                    Table.NONE,
+                    Goal.TWICE,
                     Allocation.class,
                     "offLoop",
                     Choice.ALLOCATOR),
             new MicroRow(
                     "handoff-burst",
                     "hand a task to a loop, in bursts of 1,000",
-                    "2×",
+                    Goal.TWICE,
                     HandOff.class,
                     "burst",
                     Choice.TRANSPORT),
             new MicroRow(
                     "handoff-round-trip",
                     "hand a task to a loop and see it run, back to back",
-                    "2×",
+                    Goal.TWICE,
                     HandOff.class,
                     "roundTrip",
                     Choice.TRANSPORT),
             new MicroRow(
                     "handoff-wake",
                     "hand a task to a sleeping loop and see it run",
-                    Table.NONE,
+                    Goal.LEVEL,
                     HandOff.class,
                     "wake",
                     Choice.TRANSPORT),
             new MicroRow(
                     "foreign-writes",
                     "write 64 B to a connection from another thread, in bursts of 500",
-                    "2×",
+                    Goal.TWICE,
                     ForeignWrites.class,
                     "burst",
                     Choice.TRANSPORT),
-            new MicroRow("timer-alone", "set and cancel a timer", "2×", Timers.class, "alone", Choice.NONE),
+            new MicroRow("timer-alone", "set and cancel a timer", Goal.TWICE, Timers.class, "alone", Choice.NONE),
             new MicroRow(
                     "timer-million",
                     "set and cancel a timer, with a million pending",
-                    "2×",
+                    Goal.TWICE,
                     Timers.class,
                     "crowded",
                     Choice.NONE),
             new MicroRow(
                     "timer-brief",
                     "set and cancel a timer of under a second",
-                    "2×",
+                    Goal.TWICE,
                     Timers.class,
                     "brief",
                     Choice.NONE),
             new MicroRow(
                     "buffer-primitives",
                     "write and read 64 numbers of four widths",
-                    "1×",
+                    Goal.LEVEL,
                     BufferAccess.class,
                     "primitives",
                     Choice.ALLOCATOR),
             new MicroRow(
                     "buffer-bulk",
                     "copy 1 KiB into a buffer and out again",
-                    "1×",
+                    Goal.LEVEL,
                     BufferAccess.class,
                     "bulk",
                     Choice.ALLOCATOR),
-            new MicroRow("pipeline-inbound", "one hop of a read", "1×", PipelineHop.class, "inbound", Choice.NONE),
-            new MicroRow("pipeline-outbound", "one hop of a write", "1×", PipelineHop.class, "outbound", Choice.NONE),
+            new MicroRow(
+                    "pipeline-inbound", "one hop of a read", Goal.LEVEL, PipelineHop.class, "inbound", Choice.NONE),
+            new MicroRow(
+                    "pipeline-outbound", "one hop of a write", Goal.LEVEL, PipelineHop.class, "outbound", Choice.NONE),
             new MicroRow(
                     "protobuf-small",
                     "read and write a delimited 64 B message",
-                    "2×",
+                    Goal.TWICE,
                     Codecs.class,
                     "protobufSmall",
                     Choice.ALLOCATOR),
             new MicroRow(
                     "protobuf-large",
                     "read and write a delimited 16 KiB message",
-                    Table.NONE,
+                    Goal.LEVEL,
                     Codecs.class,
                     "protobufLarge",
                     Choice.ALLOCATOR),
             new MicroRow(
                     "lines-small",
                     "read and write a 64 B line as a string",
-                    "2×",
+                    Goal.TWICE,
                     Codecs.class,
                     "linesSmall",
                     Choice.ALLOCATOR),
             new MicroRow(
                     "lines-large",
                     "read and write a 16 KiB line as a string",
-                    "2×",
+                    Goal.TWICE,
                     Codecs.class,
                     "linesLarge",
                     Choice.ALLOCATOR),
-            new MicroRow("gzip-small", "compress and flush 64 B", "1×", Codecs.class, "gzipSmall", Choice.NONE),
-            new MicroRow("gzip-large", "compress and flush 16 KiB", "1×", Codecs.class, "gzipLarge", Choice.NONE),
-            new MicroRow("gunzip-small", "inflate 64 B", "1×", Codecs.class, "gunzipSmall", Choice.NONE),
-            new MicroRow("gunzip-large", "inflate 16 KiB", "1×", Codecs.class, "gunzipLarge", Choice.NONE),
+            new MicroRow("gzip-small", "compress and flush 64 B", Goal.LEVEL, Codecs.class, "gzipSmall", Choice.NONE),
+            new MicroRow("gzip-large", "compress and flush 16 KiB", Goal.LEVEL, Codecs.class, "gzipLarge", Choice.NONE),
+            new MicroRow("gunzip-small", "inflate 64 B", Goal.LEVEL, Codecs.class, "gunzipSmall", Choice.NONE),
+            new MicroRow("gunzip-large", "inflate 16 KiB", Goal.LEVEL, Codecs.class, "gunzipLarge", Choice.NONE),
             new MicroRow(
                     "http-codec",
                     "parse a browser's request, read five headers and encode a response",
-                    "3×",
+                    Goal.times(3),
                     Codecs.class,
                     "http",
                     Choice.ALLOCATOR),
-            new MicroRow("thread-local", "FastThreadLocal.get on a loop", "1×", ThreadLocals.class, "get", Choice.NONE),
+            new MicroRow(
+                    "thread-local",
+                    "FastThreadLocal.get on a loop",
+                    Goal.LEVEL,
+                    ThreadLocals.class,
+                    "get",
+                    Choice.NONE),
             new MicroRow(
                     "local-one-loop",
                     "echo an object in the VM, 64 in flight, on one loop",
-                    "2×",
+                    Goal.TWICE,
                     LocalMessages.class,
                     "oneLoop",
                     Choice.NONE),
             new MicroRow(
                     "local-two-loops",
                     "echo an object in the VM, 64 in flight, between two loops",
-                    "2×",
+                    Goal.TWICE,
                     LocalMessages.class,
                     "twoLoops",
                     Choice.NONE));
 
-    /** A setting of Netty's, and the JVM flags that make it. */
-    record Variant(String label, List<String> flags) {}
-
     enum Choice {
         NONE,
         ALLOCATOR,
-        TRANSPORT;
+        TRANSPORT
+    }
 
-        List<Variant> variants(Settings settings) {
-            String firstTransport = settings.nettyTransports().getFirst().flag();
-            return switch (this) {
-                case NONE -> List.of(new Variant(Table.NONE, List.of(firstTransport)));
-                case ALLOCATOR ->
-                    settings.nettyAllocators().stream()
-                            .map(allocator ->
-                                    new Variant(allocator.toString(), List.of(firstTransport, allocator.flag())))
-                            .toList();
-                case TRANSPORT ->
-                    settings.nettyTransports().stream()
-                            // These rows receive little, so a buffer ring makes no difference.
-                            .map(transport -> transport == NettyTransport.IO_URING_BUFFER_RING
-                                    ? NettyTransport.IO_URING
-                                    : transport)
-                            .distinct()
-                            .filter(NettyTransport::isAvailable)
-                            .map(transport -> new Variant(transport.toString(), List.of(transport.flag())))
-                            .toList();
-            };
-        }
+    @Override
+    public NettyChoices choices() {
+        // These rows receive little, so a buffer ring makes no difference.
+        return new NettyChoices(
+                choice == Choice.TRANSPORT
+                        ? List.of(NettyTransport.EPOLL, NettyTransport.IO_URING)
+                        : List.of(NettyTransport.EPOLL),
+                choice == Choice.ALLOCATOR ? NettyChoices.ALLOCATORS : List.of(NettyAllocator.ADAPTIVE),
+                List.of(NettyPipeline.NONE));
     }
 }

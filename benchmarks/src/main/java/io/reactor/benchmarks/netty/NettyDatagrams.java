@@ -4,12 +4,10 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.socket.DatagramPacket;
 import io.netty.channel.unix.SegmentedDatagramPacket;
+import io.reactor.benchmarks.shared.Work;
 
 /** Netty's handlers for the UDP rows. */
-public final class NettyDatagrams {
-    /** How many copies of a datagram either side's burst server sends back. */
-    public static final int BURST = 32;
-
+final class NettyDatagrams {
     private NettyDatagrams() {}
 
     /** Writes a packet for each copy, all on the request's own memory. On epoll, one sendmmsg takes them all. */
@@ -38,8 +36,8 @@ public final class NettyDatagrams {
             var request = (DatagramPacket) message;
             ByteBuf content = request.content();
             int size = content.readableBytes();
-            ByteBuf joined = ctx.alloc().directBuffer(BURST * size);
-            for (int i = 0; i < BURST; i++) {
+            ByteBuf joined = ctx.alloc().directBuffer(Work.BURST * size);
+            for (int i = 0; i < Work.BURST; i++) {
                 joined.writeBytes(content, content.readerIndex(), size);
             }
             ctx.write(new SegmentedDatagramPacket(joined, size, request.sender()), ctx.voidPromise());

@@ -11,9 +11,11 @@ import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpHeadersFactory;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpHeadersFactory;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
@@ -22,6 +24,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
+import io.reactor.benchmarks.shared.Work;
 import java.util.Date;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -32,10 +35,10 @@ import java.util.function.Consumer;
  * response built from constants.
  */
 public final class NettyHttp extends ChannelInboundHandlerAdapter {
-    private static final HttpHeadersFactory UNCHECKED =
+    static final HttpHeadersFactory UNCHECKED =
             DefaultHttpHeadersFactory.headersFactory().withValidation(false);
     static final ByteBuf BODY =
-            Unpooled.unreleasableBuffer(Unpooled.directBuffer().writeBytes("Hello, World!".getBytes(US_ASCII)));
+            Unpooled.unreleasableBuffer(Unpooled.directBuffer().writeBytes(Work.GREETING.getBytes(US_ASCII)));
     private static final AsciiString BODY_LENGTH = AsciiString.cached(Integer.toString(BODY.readableBytes()));
     private static volatile AsciiString date = now();
 
@@ -53,9 +56,7 @@ public final class NettyHttp extends ChannelInboundHandlerAdapter {
     /** Returns a connection's handlers, which show each request to the reader before they answer it. */
     public static ChannelHandler[] handlers(Consumer<HttpRequest> reader) {
         return new ChannelHandler[] {
-            new HttpRequestDecoder(new HttpDecoderConfig().setHeadersFactory(UNCHECKED)),
-            new HttpResponseEncoder(),
-            new NettyHttp(reader)
+            new HttpRequestDecoder(unchecked()), new HttpResponseEncoder(), new NettyHttp(reader)
         };
     }
 
@@ -63,14 +64,7 @@ public final class NettyHttp extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext ctx, Object message) {
         if (message instanceof HttpRequest request) {
             reader.accept(request);
-            var status = request.uri().equals("/plaintext") ? HttpResponseStatus.OK : HttpResponseStatus.NOT_FOUND;
-            var response = new DefaultFullHttpResponse(
-                    HttpVersion.HTTP_1_1, status, BODY.duplicate(), UNCHECKED.newHeaders(), EmptyHttpHeaders.INSTANCE);
-            response.headers()
-                    .add(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.TEXT_PLAIN)
-                    .add(HttpHeaderNames.CONTENT_LENGTH, BODY_LENGTH)
-                    .add(HttpHeaderNames.DATE, date);
-            ctx.write(response, ctx.voidPromise());
+            ctx.write(response(statusFor(request), BODY.duplicate(), BODY_LENGTH), ctx.voidPromise());
         }
         ReferenceCountUtil.release(message);
     }
@@ -78,6 +72,23 @@ public final class NettyHttp extends ChannelInboundHandlerAdapter {
     @Override
     public void channelReadComplete(ChannelHandlerContext ctx) {
         ctx.flush();
+    }
+
+    static HttpDecoderConfig unchecked() {
+        return new HttpDecoderConfig().setHeadersFactory(UNCHECKED);
+    }
+
+    static HttpResponseStatus statusFor(HttpRequest request) {
+        return request.uri().equals("/plaintext") ? HttpResponseStatus.OK : HttpResponseStatus.NOT_FOUND;
+    }
+
+    static FullHttpResponse response(HttpResponseStatus status, ByteBuf body, CharSequence length) {
+        HttpHeaders headers = UNCHECKED
+                .newHeaders()
+                .add(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.TEXT_PLAIN)
+                .add(HttpHeaderNames.CONTENT_LENGTH, length)
+                .add(HttpHeaderNames.DATE, date);
+        return new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, body, headers, EmptyHttpHeaders.INSTANCE);
     }
 
     static AsciiString date() {

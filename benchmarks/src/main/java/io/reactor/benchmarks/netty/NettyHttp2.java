@@ -1,7 +1,6 @@
 package io.reactor.benchmarks.netty;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -21,18 +20,17 @@ import io.netty.handler.codec.http2.Http2MultiplexHandler;
 import io.netty.handler.codec.http2.UniformStreamByteDistributor;
 import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
+import io.reactor.benchmarks.shared.Work;
 
 /**
  * Netty's frame codec and multiplex handler at their leanest: no validation of headers, no priority tree, one handler
  * for all streams, a response built from constants, and water marks that let a large body go in large writes.
  */
 @ChannelHandler.Sharable
-public final class NettyHttp2 extends ChannelInboundHandlerAdapter {
-    public static final int LARGE_BYTES = 1 << 20;
+final class NettyHttp2 extends ChannelInboundHandlerAdapter {
 
     static final NettyHttp2 SMALL = new NettyHttp2(NettyHttp.BODY);
-    static final NettyHttp2 LARGE = new NettyHttp2(
-            Unpooled.unreleasableBuffer(Unpooled.directBuffer(LARGE_BYTES).writeZero(LARGE_BYTES)));
+    static final NettyHttp2 LARGE = new NettyHttp2(NettyHttpBodies.LARGE_BODY);
 
     private static final AsciiString PATH = AsciiString.cached("/plaintext");
 
@@ -92,7 +90,10 @@ public final class NettyHttp2 extends ChannelInboundHandlerAdapter {
     private static final class Connection extends ChannelInboundHandlerAdapter {
         @Override
         public void handlerAdded(ChannelHandlerContext ctx) {
-            ctx.channel().config().setWriteBufferWaterMark(new WriteBufferWaterMark(LARGE_BYTES / 2, LARGE_BYTES));
+            ctx.channel()
+                    .config()
+                    .setWriteBufferWaterMark(
+                            new WriteBufferWaterMark(Work.LARGE_BODY_BYTES / 2, Work.LARGE_BODY_BYTES));
         }
 
         @Override

@@ -15,7 +15,6 @@ import io.netty.util.concurrent.GlobalEventExecutor;
 
 /** Netty's handlers for the rows of stages, groups and proxies. */
 public final class NettyParts {
-    public static final int BROADCAST_BYTES = 64;
 
     private static final String ORIGIN_PROPERTY = "bench.origin.port";
 

@@ -1,6 +1,7 @@
 package io.reactor.benchmarks.netty;
 
 import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -9,18 +10,21 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.FixedRecvByteBufAllocator;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.uring.IoUringChannelOption;
 import io.netty.handler.ssl.SslContext;
+import io.reactor.benchmarks.shared.Announcement;
+import io.reactor.benchmarks.shared.Work;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Netty's side of a network row. Its arguments are a {@link NettyPipeline} and, for files, {@code --root DIR}, or for TLS,
- * {@code --cert FILE --key FILE}. JVM flags choose the rest.
+ * Netty's side of a network row. Its arguments are a {@link NettyPipeline}, and the examples' options {@code --threads},
+ * {@code --unix}, {@code --root}, {@code --cert} and {@code --key}. JVM flags choose the rest.
  */
 public final class NettyServer {
     /** Large from the start and never below a whole message, so that one read takes all that has arrived. */
@@ -29,6 +33,7 @@ public final class NettyServer {
     /** Fixed, because an adaptive size shrinks until a message fills it, which costs a second read. */
     private static final int SMALL_READ_BYTES = 2 << 10;
 
+    private static final int HUGE_READ_BYTES = 1 << 20;
     private static final int DATAGRAMS_PER_BATCH = 16;
     private static final int READS_PER_TURN = 64;
 
@@ -40,14 +45,31 @@ public final class NettyServer {
         SslContext tls = NettyTls.chosenContext(
                 option(arguments, "--cert"), option(arguments, "--key"), pipeline == NettyPipeline.HTTP2);
         var transport = NettyTransport.chosen();
-        EventLoopGroup loop = transport.startLoop();
+        if (!pipeline.isUntuned()) {
+            NettyTuning.verify();
+        }
+        EventLoopGroup loop = transport.startLoops(Integer.parseInt(option(arguments, "--threads")));
         try {
+            if (pipeline.isClient()) {
+                NettyClients.dial(transport, loop, handlerOf(pipeline, root));
+                return;
+            }
+            String unixPath = option(arguments, "--unix");
+            SocketAddress address = unixPath.isEmpty() ? Work.ANY_PORT : transport.unixAddress(unixPath);
             ChannelFuture binding = pipeline.isDatagram()
                     ? bindDatagrams(transport, loop, pipeline, root)
-                    : bindStreams(transport, loop, pipeline, root, tls);
+                    : streams(transport.bootstrap(loop, !unixPath.isEmpty()), pipeline, root, tls)
+                            .bind(address);
             Channel listener = binding.sync().channel();
-            int port = ((InetSocketAddress) listener.localAddress()).getPort();
-            System.out.printf("netty listening on 127.0.0.1:%d using %s%n", port, transport);
+            if (pipeline == NettyPipeline.MIXED) {
+                streams(transport.bootstrap(loop), NettyPipeline.HTTP, root, tls)
+                        .bind(Work.protocolAddress(1, listener.localAddress()))
+                        .sync();
+                streams(transport.bootstrap(loop), NettyPipeline.WEBSOCKET, root, tls)
+                        .bind(Work.protocolAddress(2, listener.localAddress()))
+                        .sync();
+            }
+            Announcement.print(listener.localAddress(), transport);
             listener.closeFuture().sync();
         } finally {
             loop.shutdownGracefully();
@@ -64,25 +86,22 @@ public final class NettyServer {
     }
 
     /** Netty sets TCP_NODELAY by itself; asking for it would cost each connection a second system call. */
-    private static ChannelFuture bindStreams(
-            NettyTransport transport,
-            EventLoopGroup loop,
-            NettyPipeline pipeline,
-            Path root,
-            @Nullable SslContext tls) {
-        var bootstrap = transport
-                .bootstrap(loop)
-                .childHandler(tls == null ? handlerOf(pipeline, root) : NettyTls.inFrontOf(pipeline, root, tls));
-        if (pipeline == NettyPipeline.ECHO
-                || pipeline == NettyPipeline.WEBSOCKET
-                || pipeline == NettyPipeline.WEBSOCKET_TEXT) {
-            bootstrap.childOption(ChannelOption.RECVBUF_ALLOCATOR, largeReads());
-        } else if (pipeline == NettyPipeline.ECHO_SMALL) {
-            bootstrap.childOption(
-                    ChannelOption.RECVBUF_ALLOCATOR,
-                    new FixedRecvByteBufAllocator(SMALL_READ_BYTES).maxMessagesPerRead(READS_PER_TURN));
-        }
-        return bootstrap.bind("127.0.0.1", 0);
+    private static ServerBootstrap streams(
+            ServerBootstrap bootstrap, NettyPipeline pipeline, Path root, @Nullable SslContext tls) {
+        return bootstrap
+                .childHandler(tls == null ? handlerOf(pipeline, root) : NettyTls.inFrontOf(pipeline, root, tls))
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, readsFor(pipeline));
+    }
+
+    /** Returns null to leave Netty's default. */
+    private static @Nullable RecvByteBufAllocator readsFor(NettyPipeline pipeline) {
+        return switch (pipeline) {
+            case ECHO_SMALL -> new FixedRecvByteBufAllocator(SMALL_READ_BYTES).maxMessagesPerRead(READS_PER_TURN);
+            case ECHO, WEBSOCKET, WEBSOCKET_TEXT, HTTP_ECHO -> largeReads();
+            case FRAMES_LARGE, FRAMES_COMPOSITE, HTTP_UPLOAD ->
+                new AdaptiveRecvByteBufAllocator(4 * LARGE_READ_BYTES, 4 * LARGE_READ_BYTES, HUGE_READ_BYTES);
+            default -> null;
+        };
     }
 
     /** A batch is one recvmmsg on epoll, and that many receives submitted together on io_uring. NIO has none. */

@@ -3,9 +3,15 @@ package io.reactor.benchmarks.network;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
-/** The CPU time of a whole process: its loops, collector, compilers and io_uring workers. */
-record CpuTime(double userSeconds, double systemSeconds) {
+/**
+ * The CPU time of a whole process: its loops, collector, compilers and io_uring workers.
+ *
+ * @param userSeconds in hundredths, and split from the total by the kernel's sampling
+ */
+record CpuTime(double userSeconds, double totalSeconds) {
     /** USER_HZ, which is 100 on x86-64 and aarch64 whatever the kernel's own tick. */
     private static final double TICKS_PER_SECOND = 100;
 
@@ -15,17 +21,19 @@ record CpuTime(double userSeconds, double systemSeconds) {
     private static final int STIME = 15;
 
     static CpuTime of(long pid) throws IOException {
-        return parse(Files.readString(Path.of("/proc/" + pid + "/stat")));
+        CpuTime coarse = parse(Files.readString(Path.of("/proc/" + pid + "/stat")));
+        return new CpuTime(coarse.userSeconds, ProcessClock.seconds(pid));
     }
 
-    /** Returns the seconds used by the JIT's threads. A JVM on one core keeps the same two for life. */
-    static double ofCompilers(long pid) throws IOException {
-        double seconds = 0;
+    /** Returns the ids of the JIT's threads. A JVM on one or two cores keeps the same two for life. */
+    static List<String> compilerThreads(long pid) throws IOException {
+        var ids = new ArrayList<String>();
         try (var threads = Files.newDirectoryStream(Path.of("/proc/" + pid + "/task"))) {
             for (Path thread : threads) {
                 try {
-                    String stat = Files.readString(thread.resolve("stat"));
-                    seconds += stat.contains(" CompilerThre") ? parse(stat).totalSeconds() : 0;
+                    if (Files.readString(thread.resolve("comm")).contains(" CompilerThre")) {
+                        ids.add(String.valueOf(thread.getFileName()));
+                    }
                 } catch (IOException e) {
                     if (Files.exists(thread)) {
                         throw e;
@@ -33,21 +41,25 @@ record CpuTime(double userSeconds, double systemSeconds) {
                 }
             }
         }
+        return ids;
+    }
+
+    static double ofCompilers(long pid) throws IOException {
+        double seconds = 0;
+        for (String thread : compilerThreads(pid)) {
+            seconds += parse(Files.readString(Path.of("/proc/" + pid + "/task", thread, "stat"))).totalSeconds;
+        }
         return seconds;
     }
 
     static CpuTime parse(String stat) {
         String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-        return new CpuTime(
-                Long.parseLong(fields[UTIME - FIRST_AFTER_NAME]) / TICKS_PER_SECOND,
-                Long.parseLong(fields[STIME - FIRST_AFTER_NAME]) / TICKS_PER_SECOND);
+        long user = Long.parseLong(fields[UTIME - FIRST_AFTER_NAME]);
+        long system = Long.parseLong(fields[STIME - FIRST_AFTER_NAME]);
+        return new CpuTime(user / TICKS_PER_SECOND, (user + system) / TICKS_PER_SECOND);
     }
 
     CpuTime minus(CpuTime earlier) {
-        return new CpuTime(userSeconds - earlier.userSeconds, systemSeconds - earlier.systemSeconds);
-    }
-
-    double totalSeconds() {
-        return userSeconds + systemSeconds;
+        return new CpuTime(userSeconds - earlier.userSeconds, totalSeconds - earlier.totalSeconds);
     }
 }

@@ -1,9 +1,12 @@
 package io.reactor.benchmarks.network;
 
+import io.reactor.benchmarks.load.Client;
+import io.reactor.benchmarks.load.Load;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.nio.channels.Selector;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +20,7 @@ import java.util.regex.Pattern;
 import org.HdrHistogram.Histogram;
 
 /** A load that the {@code h2load} program makes, in place of the load generator. */
-record H2Load(int clients, int streams, int bodyBytes, boolean tls) implements Load {
-    private static final Duration LEAD_IN = Duration.ofMillis(300);
+public record H2Load(int clients, int streams, int bodyBytes, boolean tls) implements Load {
     private static final Duration LATENCY_SAMPLE = Duration.ofMillis(100);
     private static final int SPARE_SECONDS = 15;
     private static final Pattern REPORT = Pattern.compile(
@@ -30,7 +32,7 @@ record H2Load(int clients, int streams, int bodyBytes, boolean tls) implements L
     }
 
     @Override
-    public Client open(int number, InetSocketAddress server, Selector selector) {
+    public Client open(int number, SocketAddress server, Selector selector) {
         throw new UnsupportedOperationException("h2load makes its own connections");
     }
 
@@ -46,9 +48,7 @@ record H2Load(int clients, int streams, int bodyBytes, boolean tls) implements L
             CpuTime cpu = server.cpuTime().minus(before);
             long responses = countResponses(output.readAllAsString() + "Exit status "
                     + process.onExit().join().exitValue());
-            Histogram micros = sampleLatency(server);
-            return new Round(responses, wallSeconds, cpu, (double) micros.getValueAtPercentile(50), (double)
-                    micros.getValueAtPercentile(99));
+            return new Round(responses, wallSeconds, cpu, sampleLatency(server));
         } finally {
             process.destroyForcibly();
         }
@@ -70,9 +70,9 @@ record H2Load(int clients, int streams, int bodyBytes, boolean tls) implements L
         Process process = start(server, LATENCY_SAMPLE, List.of("--log-file=" + log));
         try {
             process.getInputStream().transferTo(OutputStream.nullOutputStream());
-            var micros = new Histogram(3);
-            Files.readAllLines(log).forEach(line -> micros.recordValue(Long.parseLong(line.split("\t", -1)[2])));
-            return micros;
+            var nanos = new Histogram(3);
+            Files.readAllLines(log).forEach(line -> nanos.recordValue(1000 * Long.parseLong(line.split("\t", -1)[2])));
+            return nanos;
         } finally {
             process.destroyForcibly();
             Files.delete(log);
@@ -81,9 +81,10 @@ record H2Load(int clients, int streams, int bodyBytes, boolean tls) implements L
 
     private Process start(ServerProcess server, Duration time, List<String> options) throws IOException {
         var command = new ArrayList<>(List.of("h2load", "-c" + clients, "-m" + streams));
-        command.addAll(List.of("--warm-up-time=" + LEAD_IN.toMillis() + "ms", "-D" + time.toMillis() + "ms"));
+        command.addAll(List.of("--warm-up-time=" + Round.LEAD_IN.toMillis() + "ms", "-D" + time.toMillis() + "ms"));
         command.addAll(options);
-        command.add((tls ? "https" : "http") + "://127.0.0.1:" + server.port() + "/plaintext");
+        command.add((tls ? "https" : "http") + "://127.0.0.1:" + ((InetSocketAddress) server.address()).getPort()
+                + "/plaintext");
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         CompletableFuture.delayedExecutor(time.toSeconds() + SPARE_SECONDS, TimeUnit.SECONDS)
                 .execute(process::destroyForcibly);

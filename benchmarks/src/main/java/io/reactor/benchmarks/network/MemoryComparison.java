@@ -3,11 +3,15 @@ package io.reactor.benchmarks.network;
 import io.reactor.benchmarks.harness.Cores;
 import io.reactor.benchmarks.harness.Machine;
 import io.reactor.benchmarks.harness.Settings;
-import io.reactor.benchmarks.netty.NettyTransport;
-import io.reactor.benchmarks.report.Table;
+import io.reactor.benchmarks.load.Load;
+import io.reactor.benchmarks.load.LoadGenerator;
+import io.reactor.benchmarks.report.Result;
+import io.reactor.benchmarks.report.Samples;
+import io.reactor.benchmarks.report.Side;
+import io.reactor.benchmarks.report.Unit;
+import io.reactor.benchmarks.trial.NettyVariant;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -20,63 +24,28 @@ import java.util.stream.Stream;
  */
 public final class MemoryComparison {
     private static final Pattern HEAP_TOTAL = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
-    private static final Duration EXCHANGE_TIMEOUT = Duration.ofSeconds(60);
     // What the compilers take and keep would drown the connections' native memory.
     private static final String INTERPRET_AND_QUICK_COMPILE = "-XX:TieredStopAtLevel=1";
 
     private final Settings settings;
-    private final Table table = new Table(
-            "Memory: bytes for each connection, as live heap + native. Less is better; the kernel's share is left out.",
-            "row",
-            "work",
-            "io.reactor",
-            "Netty",
-            "Netty's best",
-            "ratio",
-            "goal");
 
     public MemoryComparison(Settings settings) {
         this.settings = settings;
     }
 
-    public Table table() {
-        return table;
+    public Result measure(MemoryRow row, NettyVariant netty) throws IOException {
+        Use ours = measure(Launch.ours(row.servers(), settings.transport(), lean(settings.ourFlags())), row);
+        Side rival = settings.includesNetty() ? measureNetty(row, netty).side(netty.toString()) : null;
+        return new Result(Unit.cost("bytes each"), ours.side("io.reactor"), rival, "");
     }
 
-    public void measure(MemoryRow memoryRow) throws IOException {
-        NetworkRow row = memoryRow.servers();
-        try (var cores = new Cores()) {
-            Use ours = measure(
-                    ServerProcess.ours(row, settings.transport(), lean(settings.ourFlags()), cores.serverCore()),
-                    row.load());
-            Use best = null;
-            String bestName = Table.NONE;
-            for (NettyTransport transport :
-                    settings.includesNetty() ? settings.nettyTransports() : List.<NettyTransport>of()) {
-                var variant = new NettyVariant(
-                        transport,
-                        settings.nettyAllocators().getFirst(),
-                        row.pipelines().getFirst());
-                Use use = transport.isAvailable()
-                        ? measure(
-                                ServerProcess.netty(
-                                        variant, row.load(), lean(settings.nettyFlags()), cores.serverCore()),
-                                row.load())
-                        : null;
-                if (use != null && (best == null || use.total() < best.total())) {
-                    best = use;
-                    bestName = transport.toString();
-                }
-            }
-            table.add(
-                    row.name(),
-                    row.work(),
-                    ours,
-                    best == null ? Table.NONE : best,
-                    bestName,
-                    best == null ? Table.NONE : Table.ratio(ours.total() / best.total()),
-                    row.goal());
-        }
+    /** Returns how many connections Netty holds in a gibibyte. */
+    public double score(MemoryRow row, NettyVariant netty) throws IOException {
+        return (1 << 30) / measureNetty(row, netty).total();
+    }
+
+    private Use measureNetty(MemoryRow row, NettyVariant netty) throws IOException {
+        return measure(Launch.netty(row.servers(), netty, lean(settings.nettyFlags())), row);
     }
 
     private static List<String> lean(List<String> flags) {
@@ -85,9 +54,11 @@ public final class MemoryComparison {
     }
 
     /** The first tenth of the connections bears what is spent only once, and is not counted. */
-    private static Use measure(ServerProcess server, Load load) throws IOException {
+    private static Use measure(Launch launch, MemoryRow row) throws IOException {
+        Load load = row.servers().load();
         int first = load.clients() / 10;
-        try (server;
+        try (var cores = new Cores();
+                var server = new ServerProcess(launch, cores);
                 var early = new LoadGenerator(load);
                 var counted = new LoadGenerator(load)) {
             exchangeOnce(early, server, first);
@@ -102,9 +73,8 @@ public final class MemoryComparison {
     }
 
     private static void exchangeOnce(LoadGenerator generator, ServerProcess server, int clients) throws IOException {
-        generator.connect(server.port(), clients);
-        generator.run(Duration.ZERO);
-        generator.drain(EXCHANGE_TIMEOUT);
+        generator.connect(server.address(), clients);
+        generator.exchangeOnce();
     }
 
     private static Use useOf(ServerProcess server) throws IOException {
@@ -131,9 +101,9 @@ public final class MemoryComparison {
             return heapBytes + nativeBytes;
         }
 
-        @Override
-        public String toString() {
-            return String.format(Locale.ROOT, "%,.0f + %,.0f", heapBytes, nativeBytes);
+        Side side(String setup) {
+            String label = String.format(Locale.ROOT, "%s: %,.0f heap + %,.0f native", setup, heapBytes, nativeBytes);
+            return new Side(label, new Samples(List.of(total())));
         }
     }
 }

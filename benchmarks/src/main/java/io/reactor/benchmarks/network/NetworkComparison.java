@@ -2,140 +2,160 @@ package io.reactor.benchmarks.network;
 
 import io.reactor.benchmarks.harness.Cores;
 import io.reactor.benchmarks.harness.Settings;
+import io.reactor.benchmarks.load.PacedLoad;
+import io.reactor.benchmarks.report.Result;
 import io.reactor.benchmarks.report.Samples;
-import io.reactor.benchmarks.report.Table;
+import io.reactor.benchmarks.report.Side;
+import io.reactor.benchmarks.report.Unit;
+import io.reactor.benchmarks.trial.NettyVariant;
 import io.reactor.channel.Transport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 
-/** Measures network rows in alternating rounds, and gathers the tables. */
-public final class NetworkComparison {
+/** Measures network rows in alternating rounds. A row takes over the last row's processes if it would start the same. */
+public final class NetworkComparison implements AutoCloseable {
+    private static final Unit THROUGHPUT = new Unit("per CPU s", true);
+    private static final Unit LATENCY = Unit.cost("µs at p99");
+    private static final int TRIAL_ROUNDS = 3;
+
     private final Settings settings;
-    private final Table ratios;
-    private final Table figures;
+    private final List<ServerProcess> servers = new ArrayList<>();
+    private List<Launch> running = List.of();
 
     public NetworkComparison(Settings settings) {
         this.settings = settings;
-        ratios = new Table(
-                "Network: %s, the median of the rounds' ratios. More is better for messages, less for user CPU and latency."
-                        .formatted(
-                                settings.against() == null
-                                        ? "io.reactor over Netty"
-                                        : settings.transport() + " over " + settings.against()),
-                "row",
-                "work",
-                "messages per CPU second",
-                "goal",
-                "user CPU per message",
-                "messages per second",
-                "p50",
-                "p99");
-        figures = new Table(
-                "Network: medians of %d rounds of %d s, ± half the range. CPU is that of the server's whole process."
-                        .formatted(settings.rounds(), settings.measured().toSeconds()),
-                "row",
-                "server",
-                "messages per CPU second",
-                "user ns per message",
-                "messages per second",
-                "core busy, %",
-                "p50, µs",
-                "p99, µs");
     }
 
-    public void measure(NetworkRow row) throws IOException {
-        if (settings.includesNetty()
-                && !row.pipelines().isEmpty()
-                && !row.pipelines().getFirst().runsOn(settings.nettyTransports().getFirst())) {
-            System.out.printf("%n%s is left out: Netty has no segmented packets on NIO.%n", row.name());
-            return;
-        }
-        try (var cores = new Cores();
-                var ours = ServerProcess.ours(row, settings.transport(), settings.ourFlags(), cores.serverCore())) {
+    public Result measure(NetworkRow row, NettyVariant netty) throws IOException {
+        try (var cores = new Cores()) {
+            var launches = new ArrayList<>(List.of(Launch.ours(row, settings.transport(), settings.ourFlags())));
             Transport against = settings.against();
             if (against != null) {
-                try (var other = ServerProcess.ours(row, against, settings.ourFlags(), cores.serverCore())) {
-                    compare(row, Side.ours(ours), Side.ours(other));
-                }
-            } else if (settings.includesNetty() && row.pipelines().isEmpty()) {
-                try (var plain = ServerProcess.plainSockets(row.load(), settings.commonFlags(), cores.serverCore())) {
-                    compare(row, Side.ours(ours), new Side("JDK sockets (virtual threads)", plain, new ArrayList<>()));
-                }
+                launches.add(Launch.ours(row, against, settings.ourFlags()));
             } else if (settings.includesNetty()) {
-                try (var trial = new NettyTrial(row, settings, cores.serverCore())) {
-                    ServerProcess netty = trial.findBest();
-                    compare(
-                            row,
-                            Side.ours(ours),
-                            new Side("Netty (" + trial.describe() + ")", netty, new ArrayList<>()));
-                }
-            } else {
-                alternate(row, List.of(Side.ours(ours)));
+                launches.add(rival(row, netty));
+            }
+            start(launches, cores);
+            var contenders = new ArrayList<Contender>();
+            for (ServerProcess server : servers) {
+                boolean isOurs = contenders.isEmpty() || against != null;
+                String rival = row.pipelines().isEmpty() ? "JDK sockets on virtual threads" : netty.toString();
+                contenders.add(new Contender(row, isOurs ? server.transport() : rival, server));
+            }
+            alternate(contenders, settings.rounds());
+            return new Result(
+                    row.load() instanceof PacedLoad ? LATENCY : THROUGHPUT,
+                    contenders.getFirst().side(),
+                    contenders.size() > 1 ? contenders.getLast().side() : null,
+                    contenders.stream().anyMatch(Contender::wasCompiling) ? "the JIT was still at work" : "");
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Returns how well Netty does alone. More is better. */
+    public double score(NetworkRow row, NettyVariant netty) throws IOException {
+        try (var cores = new Cores();
+                var server = new ServerProcess(rival(row, netty), cores)) {
+            var contender = new Contender(row, netty.toString(), server);
+            alternate(List.of(contender), TRIAL_ROUNDS);
+            double median = contender.side().samples().median();
+            return row.load() instanceof PacedLoad ? 1e6 / median : median;
+        }
+    }
+
+    /** Ends the processes that were kept for the next row. */
+    @Override
+    public void close() {
+        servers.forEach(ServerProcess::close);
+        servers.clear();
+        running = List.of();
+    }
+
+    private Launch rival(NetworkRow row, NettyVariant netty) throws IOException {
+        return row.pipelines().isEmpty()
+                ? Launch.plainSockets(row, settings.commonFlags())
+                : Launch.netty(
+                        row, netty, netty.pipeline().isUntuned() ? settings.commonFlags() : settings.nettyFlags());
+    }
+
+    /** Both sides are kept or neither, so that their compilers have always seen the same loads. */
+    private void start(List<Launch> launches, Cores cores) throws IOException {
+        if (!launches.equals(running)) {
+            close();
+            for (Launch launch : launches) {
+                servers.add(new ServerProcess(launch, cores));
+            }
+            running = launches;
+        }
+    }
+
+    private void alternate(List<Contender> contenders, int rounds) throws IOException {
+        for (Contender contender : contenders) {
+            contender.warmUp();
+        }
+        for (int number = 0; number < rounds; number++) {
+            for (Contender contender : number % 2 == 0 ? contenders : contenders.reversed()) {
+                contender.runRound();
             }
         }
     }
 
-    public List<Table> tables() {
-        return List.of(ratios, figures);
-    }
+    /** One side of a row, and its rounds. */
+    private final class Contender {
+        private final NetworkRow row;
+        private final String label;
+        private final ServerProcess server;
+        private final List<Round> rounds = new ArrayList<>();
+        private final List<Double> compilerShares = new ArrayList<>();
 
-    private void compare(NetworkRow row, Side ours, Side other) throws IOException {
-        alternate(row, List.of(ours, other));
-        ratios.add(
-                row.name(),
-                row.work(),
-                ours.over(other, Round::perCpuSecond),
-                settings.against() == null ? settings.goal(row.goal()) : Table.NONE,
-                ours.over(other, Round::userNanosEach),
-                ours.over(other, Round::perWallSecond),
-                ours.over(other, Round::p50Micros),
-                ours.over(other, Round::p99Micros));
-    }
-
-    private void alternate(NetworkRow row, List<Side> sides) throws IOException {
-        for (Side side : sides) {
-            Round.warmUp(side.server(), row.load(), settings.serverWarmup());
+        Contender(NetworkRow row, String label, ServerProcess server) {
+            this.row = row;
+            this.label = label;
+            this.server = server;
         }
-        for (int number = 0; number < settings.rounds(); number++) {
-            for (Side side : number % 2 == 0 ? sides : sides.reversed()) {
-                Round round = Round.measure(side.server(), row.load(), settings.measured());
-                side.rounds().add(round);
-                System.err.printf(
-                        "%s: %s: %s per CPU second%n", row.name(), side.label(), Table.number(round.perCpuSecond()));
+
+        void warmUp() throws IOException {
+            long start = System.nanoTime();
+            WarmUp.run(server, row.load(), settings);
+            System.err.printf("%s: %s: warmed for %.1f s%n", row.name(), label, (System.nanoTime() - start) / 1e9);
+        }
+
+        void runRound() throws IOException {
+            double compiledBefore = server.compilerSeconds();
+            Round round = Round.measure(server, row.load(), settings.round());
+            if (round.messages() == 0) {
+                throw new IOException(label + " answered nothing in a whole round");
             }
-        }
-        for (Side side : sides) {
-            figures.add(
-                    row.name(),
-                    side.label(),
-                    side.samples(Round::perCpuSecond),
-                    side.samples(Round::userNanosEach),
-                    side.samples(Round::perWallSecond),
-                    Table.number(side.samples(Round::busyPercent).median()),
-                    side.samples(Round::p50Micros),
-                    side.samples(Round::p99Micros));
-        }
-    }
-
-    private record Side(String label, ServerProcess server, List<Round> rounds) {
-        static Side ours(ServerProcess server) {
-            return new Side("io.reactor (" + server.transport() + ")", server, new ArrayList<>());
+            rounds.add(round);
+            compilerShares.add((server.compilerSeconds() - compiledBefore) / round.wallSeconds());
+            System.err.printf("%s: %s: %s%n", row.name(), label, round);
         }
 
-        Samples samples(ToDoubleFunction<Round> figure) {
-            return Samples.of(rounds, figure);
+        boolean wasCompiling() {
+            return new Samples(compilerShares).median() > WarmUp.QUIET_COMPILERS;
         }
 
-        String over(Side other, ToDoubleFunction<Round> figure) {
-            // Round by round, because a shared machine's speed shifts from one minute to the next.
-            List<Integer> numbers = IntStream.range(0, rounds.size()).boxed().toList();
-            return Table.ratio(Samples.of(
-                            numbers,
-                            i -> figure.applyAsDouble(rounds.get(i)) / figure.applyAsDouble(other.rounds.get(i)))
-                    .median());
+        Side side() {
+            // User time is sampled, so it is taken over all rounds together.
+            double userSeconds = rounds.stream()
+                    .mapToDouble(round -> round.cpu().userSeconds())
+                    .sum();
+            return new Side(
+                    label,
+                    row.load() instanceof PacedLoad ? micros(99) : Samples.of(rounds, Round::perCpuSecond),
+                    1e9
+                            * userSeconds
+                            / rounds.stream().mapToLong(Round::messages).sum(),
+                    micros(50).median(),
+                    micros(99).median(),
+                    row.load() instanceof PacedLoad ? micros(99.9).median() : Double.NaN);
+        }
+
+        private Samples micros(double percentile) {
+            return Samples.of(rounds, round -> round.micros(percentile));
         }
     }
 }

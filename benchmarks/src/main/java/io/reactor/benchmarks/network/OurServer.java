@@ -1,33 +1,26 @@
 package io.reactor.benchmarks.network;
 
-import io.reactor.benchmarks.harness.Settings;
-import io.reactor.channel.Transport;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** How our side of a row is started. */
-interface OurServer {
-    ProcessBuilder command(List<String> jvmFlags, Transport transport);
-
-    /** An example as shipped. ./run execs, so the process is the JVM itself. */
-    static OurServer example(String name, String... options) {
-        return (jvmFlags, transport) -> {
-            String run = Path.of(System.getProperty("bench.root", "."), "run").toString();
-            var builder =
-                    new ProcessBuilder(run, name, "--port", "0", "--threads", "1", "--transport", transport.toString());
-            builder.command().addAll(List.of(options));
-            builder.environment().put("JAVA_OPTS", String.join(" ", jvmFlags));
-            return builder;
-        };
+/**
+ * How our side of a row is started.
+ *
+ * @param main a main class of this module, or null for an example
+ */
+public record OurServer(@Nullable Class<?> main, List<String> arguments) {
+    /** An example as shipped: its name, and its options. */
+    public static OurServer example(String... arguments) {
+        return new OurServer(null, List.of(arguments));
     }
 
-    /** A main class of this module. */
-    static OurServer program(Class<?> main) {
-        return (jvmFlags, transport) -> {
-            var flags = new ArrayList<>(jvmFlags);
-            flags.addAll(Settings.classPathFlags(transport));
-            return ServerProcess.java(flags, main);
-        };
+    /** A program for a row that no example fits. It has one loop, on TCP or UDP. */
+    public static OurServer program(Class<?> main) {
+        return new OurServer(main, List.of());
+    }
+
+    /** Holds an example to the JDK's TLS engine. */
+    public OurServer onJdkTls() {
+        return new OurServer(main, Launch.join(arguments, List.of("--tls-engine", "jdk")));
     }
 }

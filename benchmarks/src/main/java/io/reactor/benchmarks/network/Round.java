@@ -1,78 +1,53 @@
 package io.reactor.benchmarks.network;
 
+import io.reactor.benchmarks.load.Load;
+import io.reactor.benchmarks.load.LoadGenerator;
+import io.reactor.benchmarks.load.TlsLoad;
+import io.reactor.benchmarks.report.Table;
 import java.io.IOException;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;
 
 /** What a server did under load for a time. */
-record Round(long messages, double wallSeconds, CpuTime cpu, double p50Micros, double p99Micros) {
+record Round(long messages, double wallSeconds, CpuTime cpu, Histogram latencyNanos) {
     /** Keeps connecting and first reads out of the figures. */
-    private static final Duration LEAD_IN = Duration.ofMillis(300);
-
-    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(5);
-
-    private static final Duration WARM_UP_SLICE = Duration.ofSeconds(1);
-    private static final double QUIET_COMPILER_SECONDS = 0.035;
+    static final Duration LEAD_IN = Duration.ofMillis(150);
 
     static Round measure(ServerProcess server, Load load, Duration time) throws IOException {
-        if ((load instanceof TlsLoad secured ? secured.inner() : load) instanceof H2Load outside) {
-            return outside.measure(server, time);
-        }
+        Round round = (load instanceof TlsLoad secured ? secured.inner() : load) instanceof H2Load outside
+                ? outside.measure(server, time)
+                : generate(server, load, time);
+        server.awaitIdle();
+        return round;
+    }
+
+    private static Round generate(ServerProcess server, Load load, Duration time) throws IOException {
         try (var generator = new LoadGenerator(load)) {
-            generator.connect(server.port());
+            generator.connect(server.address(), load.clients());
+            generator.exchangeOnce();
             generator.run(LEAD_IN);
             CpuTime before = server.cpuTime();
             long start = System.nanoTime();
             Histogram latencyNanos = generator.run(time);
             double wallSeconds = (System.nanoTime() - start) / 1e9;
             CpuTime cpu = server.cpuTime().minus(before);
-            generator.drain(DRAIN_TIMEOUT);
-            return new Round(
-                    latencyNanos.getTotalCount(),
-                    wallSeconds,
-                    cpu,
-                    latencyNanos.getValueAtPercentile(50) / 1e3,
-                    latencyNanos.getValueAtPercentile(99) / 1e3);
+            generator.drain();
+            return new Round(latencyNanos.getTotalCount(), wallSeconds, cpu, latencyNanos);
         }
-    }
-
-    /** Brings the server's whole warm-up to this time. */
-    static void warmUp(ServerProcess server, Load load, Duration time) throws IOException {
-        if (server.warmedFor().isZero()) {
-            warmFor(server, load, Duration.ZERO); // The first close makes the JIT throw code away.
-        }
-        if (server.warmedFor().compareTo(time) < 0) {
-            warmFor(server, load, time.minus(server.warmedFor()).minus(LEAD_IN));
-        }
-    }
-
-    /** Warms up until a whole slice of load, with its connects and closes, gives the JIT next to no work. */
-    static void warmUpUntilCompiled(ServerProcess server, Load load, Duration limit) throws IOException {
-        double before;
-        do {
-            before = server.compilerSeconds();
-            warmUp(server, load, server.warmedFor().plus(WARM_UP_SLICE));
-        } while (server.warmedFor().compareTo(limit) < 0 && server.compilerSeconds() - before > QUIET_COMPILER_SECONDS);
-    }
-
-    private static void warmFor(ServerProcess server, Load load, Duration time) throws IOException {
-        measure(server, load, time);
-        server.addWarmup(time.plus(LEAD_IN));
     }
 
     double perCpuSecond() {
         return messages / cpu.totalSeconds();
     }
 
-    double perWallSecond() {
-        return messages / wallSeconds;
+    double micros(double percentile) {
+        return latencyNanos.getValueAtPercentile(percentile) / 1e3;
     }
 
-    double userNanosEach() {
-        return cpu.userSeconds() * 1e9 / messages;
-    }
-
-    double busyPercent() {
-        return 100 * cpu.totalSeconds() / wallSeconds;
+    @Override
+    public String toString() {
+        return "%s per CPU second, %s per second, p99 %s µs"
+                .formatted(
+                        Table.number(perCpuSecond()), Table.number(messages / wallSeconds), Table.number(micros(99)));
     }
 }

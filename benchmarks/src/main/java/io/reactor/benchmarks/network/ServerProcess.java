@@ -1,96 +1,85 @@
 package io.reactor.benchmarks.network;
 
-import io.reactor.benchmarks.netty.NettyServer;
-import io.reactor.channel.Transport;
+import io.reactor.benchmarks.harness.Cores;
+import io.reactor.benchmarks.shared.Announcement;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.SocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
-/** A server in a process of its own, pinned to one core. taskset execs, so the process is the JVM itself. */
+/** One side of a row, in a process that is pinned to a core for each loop. taskset execs, so it is the JVM itself. */
 final class ServerProcess implements AutoCloseable {
-    private static final Pattern LISTENING = Pattern.compile("listening on \\S+:(\\d+) using (.+)");
     private static final int START_SECONDS = 60;
     private static final int STOP_SECONDS = 15;
+    private static final Duration IDLE_GLANCE = Duration.ofMillis(10);
+    private static final int IDLE_GLANCES = 50;
+    private static final double IDLE_SECONDS = 0.001;
 
     private final Process process;
-    private final MatchResult listening;
-    private Duration warmedFor = Duration.ZERO;
+    private final Announcement announcement;
 
-    private ServerProcess(ProcessBuilder builder, Load load, int core) throws IOException {
-        builder.command().addAll(load.serverOptions());
-        builder.command().addAll(0, List.of("taskset", "--cpu-list", Integer.toString(core)));
-        process = builder.redirectErrorStream(true).start();
-        var announced = new CompletableFuture<MatchResult>();
+    ServerProcess(Launch launch, Cores cores) throws IOException {
+        List<String> command = Launch.join(
+                List.of(
+                        "taskset",
+                        "--cpu-list",
+                        cores.serverCores(launch.setup().loops())),
+                launch.command(),
+                launch.setup().unixSocket() ? List.of("--unix", freshPath().toString()) : List.of());
+        var builder = new ProcessBuilder(command).redirectErrorStream(true);
+        builder.environment().putAll(launch.environment());
+        process = builder.start();
+        var announced = new CompletableFuture<Announcement>();
         Thread.ofPlatform().daemon().start(() -> relayOutput(announced));
         try {
-            listening = announced.orTimeout(START_SECONDS, TimeUnit.SECONDS).join();
-        } catch (CompletionException e) {
+            announcement = announced.orTimeout(START_SECONDS, TimeUnit.SECONDS).join();
+            // On its loop's core the JIT would get half the time, and take twice as long. Its CPU counts anywhere.
+            for (String compiler : CpuTime.compilerThreads(pid())) {
+                cores.free(compiler);
+            }
+        } catch (CompletionException | IOException e) {
             close();
-            throw new IOException("The server did not start: " + String.join(" ", builder.command()), e);
+            throw new IOException("The server did not start: " + String.join(" ", command), e);
         }
-    }
-
-    static ServerProcess ours(NetworkRow row, Transport transport, List<String> jvmFlags, int core) throws IOException {
-        return new ServerProcess(row.ours().command(jvmFlags, transport), row.load(), core);
-    }
-
-    static ServerProcess plainSockets(Load load, List<String> jvmFlags, int core) throws IOException {
-        return new ServerProcess(java(jvmFlags, PartServers.PlainSockets.class), load, core);
-    }
-
-    static ServerProcess netty(NettyVariant variant, Load load, List<String> jvmFlags, int core) throws IOException {
-        var flags = new ArrayList<>(jvmFlags);
-        flags.addAll(List.of(variant.transport().flag(), variant.allocator().flag()));
-        flags.addAll(load.nettyFlags());
-        ProcessBuilder builder = java(flags, NettyServer.class);
-        builder.command().add(variant.pipeline().name());
-        return new ServerProcess(builder, load, core);
-    }
-
-    /** Returns the command that runs a main class on this JVM's class path. */
-    static ProcessBuilder java(List<String> jvmFlags, Class<?> main) {
-        var command = new ArrayList<String>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(jvmFlags);
-        command.addAll(List.of("--class-path", System.getProperty("java.class.path"), main.getName()));
-        return new ProcessBuilder(command);
-    }
-
-    Duration warmedFor() {
-        return warmedFor;
-    }
-
-    void addWarmup(Duration time) {
-        warmedFor = warmedFor.plus(time);
-    }
-
-    double compilerSeconds() throws IOException {
-        return CpuTime.ofCompilers(process.pid());
     }
 
     long pid() {
         return process.pid();
     }
 
-    int port() {
-        return Integer.parseInt(listening.group(1));
+    SocketAddress address() {
+        return announcement.address();
     }
 
     String transport() {
-        return listening.group(2);
+        return announcement.transport();
     }
 
     CpuTime cpuTime() throws IOException {
-        return CpuTime.of(process.pid());
+        return CpuTime.of(pid());
+    }
+
+    double compilerSeconds() throws IOException {
+        return CpuTime.ofCompilers(pid());
+    }
+
+    /** Waits a little for it to finish closing connections, since the other side is about to need its core. */
+    void awaitIdle() throws IOException {
+        for (int glance = 0; glance < IDLE_GLANCES; glance++) {
+            CpuTime before = cpuTime();
+            LockSupport.parkNanos(IDLE_GLANCE.toNanos());
+            if (cpuTime().minus(before).totalSeconds() < IDLE_SECONDS) {
+                return;
+            }
+        }
     }
 
     /** Sends SIGTERM first, so that a profiler can write its file. */
@@ -103,15 +92,21 @@ final class ServerProcess implements AutoCloseable {
         process.destroyForcibly().onExit().join();
     }
 
-    private void relayOutput(CompletableFuture<MatchResult> announced) {
+    private static Path freshPath() throws IOException {
+        Path folder = Files.createTempDirectory("bench");
+        Path socket = folder.resolve("socket");
+        Stream.of(folder, socket).forEach(path -> path.toFile().deleteOnExit());
+        return socket;
+    }
+
+    private void relayOutput(CompletableFuture<Announcement> announced) {
         try (var output = process.inputReader()) {
             output.lines().forEach(line -> {
-                Matcher matcher = LISTENING.matcher(line);
-                if (!matcher.find() || !announced.complete(matcher.toMatchResult())) {
+                if (!Announcement.parse(line).map(announced::complete).orElse(false)) {
                     System.err.println(line);
                 }
             });
-            announced.completeExceptionally(new IOException("It ended without naming a port"));
+            announced.completeExceptionally(new IOException("It ended without naming its address"));
         } catch (IOException | UncheckedIOException e) {
             announced.completeExceptionally(e);
         }

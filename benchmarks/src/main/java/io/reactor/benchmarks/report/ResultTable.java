@@ -24,7 +24,7 @@ public final class ResultTable {
     private ResultTable() {}
 
     /** Has a line for each row, also for one that has no result. */
-    public static String of(List<? extends Row> rows, Map<String, Result> results) {
+    public static Table of(List<? extends Row> rows, Map<String, Result> results) {
         var table = new Table(CAPTION, HEADINGS.toArray(String[]::new));
         for (Row row : rows) {
             Result result = results.get(row.name());
@@ -46,7 +46,7 @@ public final class ResultTable {
                 add(table, row, result);
             }
         }
-        return table.toString();
+        return table;
     }
 
     private static void add(Table table, Row row, Result result) {

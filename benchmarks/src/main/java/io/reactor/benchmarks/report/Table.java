@@ -31,8 +31,9 @@ public final class Table {
         lines.add(Stream.of(cells).map(Object::toString).toList());
     }
 
-    public boolean hasRows() {
-        return lines.size() > 1;
+    /** Returns it without padding, so that one changed cell changes one line of a file. */
+    String unpadded() {
+        return toString().replaceAll(" +\\|", " |").replaceAll("-{4,}", "---");
     }
 
     @Override
