@@ -1,6 +1,7 @@
 package io.reactor.benchmarks.rows;
 
 import io.reactor.benchmarks.harness.SampledRow;
+import io.reactor.benchmarks.startup.FootprintRows;
 import java.util.List;
 
 /** The rows whose figure is one number for each side, such as a time or a size. */
@@ -8,6 +9,6 @@ public final class SampledRows {
     private SampledRows() {}
 
     public static List<SampledRow> all() {
-        return List.of();
+        return FootprintRows.all();
     }
 }
