@@ -12,6 +12,7 @@
 
   <properties>
     <grpc.version>1.85.1</grpc.version>
+    <test.jvmFlags>-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvmFlags>
   </properties>
 
   <dependencies>

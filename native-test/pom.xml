@@ -13,8 +13,9 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <test.compilerFlag>-XX:+TieredCompilation</test.compilerFlag>
     <!-- Tests read the constants of the OpenSSL engine, and its count of live connections. -->
-    <test.jvmFlags>-Xmx512m --enable-native-access=io.reactor.natives.posix,io.reactor.natives.test --add-opens io.reactor.natives.openssl/io.reactor.natives.openssl=io.reactor.natives.test</test.jvmFlags>
+    <test.jvmFlags>${test.compilerFlag} -Xmx512m --enable-native-access=io.reactor.natives.posix,io.reactor.natives.test --add-opens io.reactor.natives.openssl/io.reactor.natives.openssl=io.reactor.natives.test</test.jvmFlags>
   </properties>
 
   <dependencies>
@@ -55,6 +56,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Most of the time here goes into waiting for timeouts. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <test.classes>${project.build.testOutputDirectory}</test.classes>
           </systemPropertyVariables>

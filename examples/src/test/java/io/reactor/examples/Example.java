@@ -31,7 +31,8 @@ final class Example implements AutoCloseable {
             command.addAll(List.of(arguments.split(" ")));
         }
         var builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().put("JAVA_OPTS", javaOptions);
+        // It does not live long enough to repay the optimizing compiler.
+        builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 " + javaOptions);
         return new Example(builder.start());
     }
 
