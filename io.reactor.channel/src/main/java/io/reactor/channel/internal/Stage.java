@@ -52,6 +52,7 @@ public final class Stage extends ChannelHandler {
     private long handlerWriteBytes;
     private boolean workerHasInput;
     private boolean running;
+    private final Runnable reviewTask = this::review;
     private boolean reviewDue;
     private boolean unflushed;
     private boolean backlogged;
@@ -361,7 +362,7 @@ public final class Stage extends ChannelHandler {
     void reviewLater() {
         if (!reviewDue) {
             reviewDue = true;
-            channel.loop.later(this::review);
+            channel.loop.later(reviewTask);
         }
     }
 

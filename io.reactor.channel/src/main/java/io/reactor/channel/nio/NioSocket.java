@@ -75,12 +75,15 @@ final class NioSocket extends NioHandle implements NonBlockingSocket {
 
     @Override
     public long send(ContiguousBuffer[] buffers, int count) throws IOException {
-        var views = new ByteBuffer[count];
-        for (int i = 0; i < count; i++) {
-            views[i] = buffers[i].readableSegment().asByteBuffer();
-        }
         try {
-            return counted(count == 1 ? stream().write(views[0]) : stream().write(views));
+            if (count == 1) {
+                return counted(stream().write(buffers[0].readableSegment().asByteBuffer()));
+            }
+            var views = new ByteBuffer[count];
+            for (int i = 0; i < count; i++) {
+                views[i] = buffers[i].readableSegment().asByteBuffer();
+            }
+            return counted(stream().write(views));
         } catch (IOException e) {
             throw asSocketException(e);
         }

@@ -36,9 +36,7 @@ public final class ReadinessDriver implements Driver {
     @Override
     public void await(long timeoutNanos) throws IOException {
         poller.await(timeoutNanos);
-        for (PolledEndpoint<?> endpoint : revisits) {
-            endpoint.noteWait();
-        }
+        revisits.forEach(PolledEndpoint::noteWait);
     }
 
     @Override
