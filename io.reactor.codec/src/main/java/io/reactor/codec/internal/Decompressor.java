@@ -49,6 +49,8 @@ public final class Decompressor implements AutoCloseable {
     // The most by which a stretch that ends here has exceeded the limit's ratio.
     private long excessBytes;
     private int lastPieceBytes;
+    // A stream has ended within this input, so the length of the rest says nothing of the next one's.
+    private boolean inRowOfStreams;
 
     public Decompressor(Compression format, ExpansionLimit limit) {
         this.format = Objects.requireNonNull(format, "format");
@@ -65,7 +67,9 @@ public final class Decompressor implements AutoCloseable {
     public @Nullable Buffer decompress(Buffer in, BufferAllocator allocator) throws CodecException {
         checkUsable();
         try {
-            return in.isReadable() ? advance(in, allocator) : null;
+            Buffer piece = in.isReadable() ? advance(in, allocator) : null;
+            inRowOfStreams = in.isReadable() && (inRowOfStreams || isFinished());
+            return piece;
         } catch (CodecException e) {
             fail(e);
             throw e;
@@ -131,7 +135,7 @@ public final class Decompressor implements AutoCloseable {
     }
 
     private @Nullable Buffer inflatePiece(Buffer in, BufferAllocator allocator) throws CodecException {
-        long expected = Math.max((long) TYPICAL_RATIO * in.readableBytes(), 2L * lastPieceBytes);
+        long expected = Math.max(inRowOfStreams ? 0 : (long) TYPICAL_RATIO * in.readableBytes(), 2L * lastPieceBytes);
         ContiguousBuffer out = ZlibViews.allocatePiece(allocator, expected);
         int start = in.readerIndex();
         try {
@@ -174,7 +178,7 @@ public final class Decompressor implements AutoCloseable {
             inflater = new Inflater(format != Compression.ZLIB);
         }
         Inflater zlib = inflater;
-        ByteBuffer input = ZlibViews.input(in);
+        ByteBuffer input = ZlibViews.input(in, out.capacity());
         ByteBuffer output = ZlibViews.room(out);
         DataFormatException damage = null;
         zlib.setInput(input);

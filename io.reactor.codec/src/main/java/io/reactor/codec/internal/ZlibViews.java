@@ -23,10 +23,15 @@ final class ZlibViews {
      * in a caller's mapped file would crash the JVM inside zlib, and not every heap segment can be a {@code ByteBuffer}.
      */
     static ByteBuffer input(Buffer in) {
+        return input(in, MAX_COPIED_BYTES);
+    }
+
+    /** As above, copying no more than this, for a caller that may use only the first few bytes. */
+    static ByteBuffer input(Buffer in, int mostCopiedBytes) {
         if (in instanceof ContiguousBuffer whole && whole.isLendable()) {
             return whole.readableSegment().asByteBuffer();
         }
-        var copy = new byte[Math.min(in.readableBytes(), MAX_COPIED_BYTES)];
+        var copy = new byte[Math.min(in.readableBytes(), Math.min(mostCopiedBytes, MAX_COPIED_BYTES))];
         in.getBytes(in.readerIndex(), copy, 0, copy.length);
         return ByteBuffer.wrap(copy);
     }
