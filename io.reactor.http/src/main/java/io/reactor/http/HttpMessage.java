@@ -147,12 +147,10 @@ public abstract sealed class HttpMessage extends ReferenceCounted permits HttpRe
      * carry further requests past the proxy.
      */
     public HttpMessage removeHopByHopHeaders() {
-        HttpHeaders fields = headers();
+        var fields = (Fields) headers();
         boolean takesTrailers = fields.containsToken("TE", "trailers");
         List<String> protocols = isUpgrade() ? fields.getElements(Names.UPGRADE) : List.of();
-        fields.getElements(Names.CONNECTION).stream()
-                .filter(name -> !name.equalsIgnoreCase(Names.HOST))
-                .forEach(fields::remove);
+        fields.removeNamedByConnection();
         HOP_BY_HOP.forEach(fields::remove);
         if (takesTrailers) {
             fields.add(Names.CONNECTION, "TE").add("TE", "trailers");

@@ -6,8 +6,11 @@ import io.reactor.http.HttpException;
 import io.reactor.http.HttpHeaders;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -173,7 +176,7 @@ public final class Fields implements HttpHeaders {
     @Override
     public void forEach(BiConsumer<String, String> action) {
         for (int field = 0; field < size(); field++) {
-            action.accept(string(nameStart(field), nameStart(field) + nameLength(field)), value(field));
+            action.accept(name(field), value(field));
         }
     }
 
@@ -184,11 +187,7 @@ public final class Fields implements HttpHeaders {
 
     /** Returns the number of the first field with this name from the given one on, or -1. */
     public int find(String name, int firstField) {
-        if (name.isEmpty()) {
-            return -1;
-        }
-        int key = key(name.length(), name.charAt(0));
-        return (keyBits & bit(key)) == 0 ? -1 : search(name, key, firstField);
+        return mayHave(name) ? search(name, firstField) : -1;
     }
 
     /** Returns the array that the offsets of names and values refer to, until the next change. */
@@ -244,6 +243,25 @@ public final class Fields implements HttpHeaders {
             bytes[at] = (byte) ('0' + rest % 10);
         }
         endLine(valueStart, valueStart + digits);
+    }
+
+    /**
+     * Removes the fields that {@code Connection} names, in one pass however many they are. {@code Host} stays, and so
+     * does {@code TE}, part of which is passed on.
+     */
+    public void removeNamedByConnection() {
+        if (!contains(Names.CONNECTION)) {
+            return;
+        }
+        var named = new HashSet<String>();
+        for (String name : getElements(Names.CONNECTION)) {
+            if (mayHave(name) && !name.equalsIgnoreCase(Names.HOST) && !name.equalsIgnoreCase("TE")) {
+                named.add(name.toLowerCase(Locale.ROOT));
+            }
+        }
+        if (!named.isEmpty()) {
+            removeFrom(0, field -> named.contains(name(field).toLowerCase(Locale.ROOT)));
+        }
     }
 
     /** Returns the length of all the lines together. */
@@ -319,7 +337,12 @@ public final class Fields implements HttpHeaders {
         }
     }
 
-    private int search(String name, int key, int firstField) {
+    private boolean mayHave(String name) {
+        return !name.isEmpty() && (keyBits & bit(key(name.length(), name.charAt(0)))) != 0;
+    }
+
+    private int search(String name, int firstField) {
+        int key = key(name.length(), name.charAt(0));
         int[] entries = index;
         for (int at = firstField * STRIDE; at < used; at += STRIDE) {
             if (entries[at + KEY] == key && matches(entries[at + LINE], name)) {
@@ -329,15 +352,20 @@ public final class Fields implements HttpHeaders {
         return -1;
     }
 
-    /** Drops the fields of this name below the limit, and closes the gaps, in one pass. */
     private void removeBefore(String name, int first, int limit) {
+        removeFrom(
+                first, field -> field < limit && nameLength(field) == name.length() && matches(nameStart(field), name));
+    }
+
+    /** Drops fields and closes the gaps, in one pass. */
+    private void removeFrom(int first, IntPredicate isDropped) {
         int count = size();
         int oldEnd = end;
         end = nameStart(first);
         used = first * STRIDE;
-        for (int field = first + 1; field < count; field++) {
+        for (int field = first; field < count; field++) {
             int line = nameStart(field);
-            if (field >= limit || nameLength(field) != name.length() || !matches(line, name)) {
+            if (!isDropped.test(field)) {
                 int length = (field + 1 < count ? nameStart(field + 1) : oldEnd) - line;
                 int shift = end - line;
                 System.arraycopy(bytes, line, bytes, end, length);
@@ -386,6 +414,10 @@ public final class Fields implements HttpHeaders {
             at--;
         }
         return at;
+    }
+
+    private String name(int field) {
+        return string(nameStart(field), nameStart(field) + nameLength(field));
     }
 
     private String value(int field) {

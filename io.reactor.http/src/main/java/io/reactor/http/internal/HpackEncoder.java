@@ -63,11 +63,7 @@ final class HpackEncoder {
             resize(allowedBytes);
         }
         leastAllowedBytes = allowedBytes;
-        if (fields.contains(Names.CONNECTION)) {
-            fields.getElements(Names.CONNECTION).stream()
-                    .filter(name -> !name.equalsIgnoreCase("TE") && !name.equalsIgnoreCase(Names.HOST))
-                    .forEach(fields::remove);
-        }
+        fields.removeNamedByConnection();
         int host = -1;
         if (head instanceof HttpResponse response) {
             writeStatus(response.status());
