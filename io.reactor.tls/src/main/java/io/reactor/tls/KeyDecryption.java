@@ -34,6 +34,9 @@ final class KeyDecryption {
             "2a864886f70d020a", "SHA384",
             "2a864886f70d020b", "SHA512");
 
+    /** Several times what is advised today, and seconds of work. Damage could ask for an hour. */
+    private static final BigInteger MAX_ITERATIONS = BigInteger.valueOf(10_000_000);
+
     private enum Scheme {
         AES_128_CBC("608648016503040102", "AES", 16),
         AES_192_CBC("608648016503040116", "AES", 24),
@@ -83,7 +86,7 @@ final class KeyDecryption {
         if (hash == null) {
             throw unsupported("a hash");
         }
-        int iterations = new BigInteger(parameters.child(1).content()).intValue();
+        int iterations = iterationsOf(parameters.child(1));
         var spec = new PBEKeySpec(password, parameters.child(0).content(), iterations, scheme.keyBytes * Byte.SIZE);
         byte[] key = SecretKeyFactory.getInstance("PBKDF2WithHmac" + hash)
                 .generateSecret(spec)
@@ -111,6 +114,14 @@ final class KeyDecryption {
         return CharBuffer.wrap(password).chars().allMatch(c -> c <= '~')
                 ? "the password is wrong"
                 : "the password is wrong, or the cipher is an older one, with which the JDK needs a password in ASCII";
+    }
+
+    private static int iterationsOf(Der count) throws GeneralSecurityException {
+        var iterations = new BigInteger(1, count.content());
+        if (iterations.signum() == 0 || iterations.compareTo(MAX_ITERATIONS) > 0) {
+            throw new GeneralSecurityException("its count of iterations is not from 1 to " + MAX_ITERATIONS);
+        }
+        return iterations.intValue();
     }
 
     private static byte[] olderPkcs8(EncryptedPrivateKeyInfo info, char[] password) throws GeneralSecurityException {
