@@ -181,6 +181,7 @@ final class RecordInput {
             int next = recordLengthAt(end);
             if (type < lowestType
                     || type > APPLICATION_DATA
+                    || in.getByte(in.readerIndex() + end + 1) != MAJOR_VERSION
                     || next > Math.min(available - end, HEADER_BYTES + MAX_BODY_BYTES)) {
                 break;
             }
