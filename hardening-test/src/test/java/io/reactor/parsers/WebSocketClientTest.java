@@ -1,0 +1,7 @@
+package io.reactor.parsers;
+
+class WebSocketClientTest extends WebSocketContract {
+    WebSocketClientTest() {
+        super(false);
+    }
+}

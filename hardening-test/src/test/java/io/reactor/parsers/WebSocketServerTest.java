@@ -1,0 +1,7 @@
+package io.reactor.parsers;
+
+class WebSocketServerTest extends WebSocketContract {
+    WebSocketServerTest() {
+        super(true);
+    }
+}
