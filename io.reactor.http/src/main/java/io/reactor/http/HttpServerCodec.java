@@ -44,6 +44,7 @@ public final class HttpServerCodec {
     public static final class Builder extends HttpCodecBuilder<Builder> {
         private Predicate<? super HttpRequest> streams = _ -> false;
         private boolean compresses;
+        private int minBodyBytesPerSecond = 256;
         private boolean speaksHttp2 = true;
         private int maxResetsPerSecond = Http2Limits.DEFAULT.maxResetsPerSecond();
 
@@ -66,6 +67,15 @@ public final class HttpServerCodec {
          */
         public Builder compression(boolean enabled) {
             compresses = enabled;
+            return this;
+        }
+
+        /**
+         * Sets how fast a body that is read whole must arrive, measured over each {@code idleTimeout}. A slower one gets
+         * 408. The default is 256, and zero allows any rate. A streamed body may be as slow as it likes.
+         */
+        public Builder minBodyBytesPerSecond(int bytes) {
+            minBodyBytesPerSecond = checkRange("minBodyBytesPerSecond", bytes, 0, Integer.MAX_VALUE);
             return this;
         }
 
@@ -100,7 +110,7 @@ public final class HttpServerCodec {
         }
 
         private ServerExchange.Settings settings() {
-            return new ServerExchange.Settings(limits(), streams, compresses);
+            return new ServerExchange.Settings(limits(), streams, compresses, minBodyBytesPerSecond);
         }
 
         @Override

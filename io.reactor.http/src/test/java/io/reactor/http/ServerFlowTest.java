@@ -293,7 +293,7 @@ class ServerFlowTest {
 
     @Test
     void theSameRulesServeAChannelThatCarriesMessages() {
-        var settings = new ServerExchange.Settings(Limits.DEFAULT, _ -> false, false);
+        var settings = new ServerExchange.Settings(Limits.DEFAULT, _ -> false, false, 0);
         try (var stream = new Connection(new ExchangeHandler(new ServerExchange(settings)))) {
             var request = Messages.received(
                     HttpRequest.of("PUT", "/"),

@@ -11,6 +11,7 @@ import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ReadPause;
 import io.reactor.channel.spi.CodecContext;
+import io.reactor.channel.spi.HeapUse;
 import io.reactor.channel.spi.Layer;
 import io.reactor.channel.spi.UnprovenEnd;
 import io.reactor.tls.spi.TlsEngine;
@@ -33,6 +34,10 @@ final class TlsConnection {
 
     private static final int MAX_BATCH_BYTES = 64 << 10;
 
+    // The heap that the JDK's engine takes. OpenSSL takes native memory instead, which needs a bound as well.
+    private static final int UPKEEP_BYTES = 5700;
+    private static final int HANDSHAKE_BYTES = 8 << 10;
+
     final Promise<TlsSession> established = DefaultPromise.uncancellable(null);
     final Promise<String> applicationProtocol = DefaultPromise.uncancellable(null);
     final TlsOutput output = new TlsOutput(this::fail, this::awaitPeersEnd);
@@ -49,6 +54,8 @@ final class TlsConnection {
     private @Nullable ReadPause ownPause;
     private volatile @Nullable Future<Channel> ending;
     private volatile boolean receivedCloseNotify;
+    private int handshakeInputBytes;
+    private boolean waitsForWorker;
     private boolean receivedAnything;
     private boolean socketEnded;
     private boolean endPassedOn;
@@ -85,6 +92,8 @@ final class TlsConnection {
             return;
         }
         state = State.HANDSHAKING;
+        HeapUse.addUpkeep(ctx(), UPKEEP_BYTES);
+        chargeForHandshake(0);
         try {
             engine = handler.newEngine(ctx().channel());
             handshake = new Handshake(engine, context, ctx().eventLoop(), this::runOutsideRead);
@@ -104,7 +113,8 @@ final class TlsConnection {
         // Handlers hear of a close only later, and a worker may return in between.
         while (state == State.HANDSHAKING && ctx().channel().isOpen()) {
             TlsEngine.Progress progress = Objects.requireNonNull(handshake).advance(input, ctx().allocator());
-            if (progress == TlsEngine.Progress.NEEDS_WORKER) {
+            noteWaitForWorker(progress == TlsEngine.Progress.NEEDS_WORKER);
+            if (waitsForWorker) {
                 holdInput();
                 return;
             }
@@ -125,7 +135,21 @@ final class TlsConnection {
         }
     }
 
+    private void noteWaitForWorker(boolean waits) {
+        if (waits != waitsForWorker) {
+            waitsForWorker = waits;
+            layer().keepsPeerWaiting(waits);
+        }
+    }
+
+    /** An engine keeps the messages of a handshake, and copies of them, until it is done. */
+    private void chargeForHandshake(int moreBytes) {
+        handshakeInputBytes = Math.clamp((long) handshakeInputBytes + moreBytes, 0, 1 << 20);
+        HeapUse.setHeld(ctx(), HANDSHAKE_BYTES + 2 * handshakeInputBytes);
+    }
+
     private void open() {
+        HeapUse.setHeld(ctx(), 0);
         TlsSession session = engine().session();
         state = State.OPEN;
         handshake = null;
@@ -144,6 +168,9 @@ final class TlsConnection {
             bytes.release();
         } else {
             receivedAnything = true;
+            if (state == State.HANDSHAKING) {
+                chargeForHandshake(bytes.readableBytes());
+            }
             input.add(bytes);
             run();
         }
@@ -383,6 +410,7 @@ final class TlsConnection {
     }
 
     private void freeEngine() {
+        noteWaitForWorker(false);
         cancelDeadline();
         if (handshake != null) {
             handshake.abandon();

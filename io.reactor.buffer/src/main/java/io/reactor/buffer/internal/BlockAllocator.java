@@ -1,14 +1,19 @@
 package io.reactor.buffer.internal;
 
+import io.reactor.base.internal.SerialExecutor;
 import io.reactor.buffer.Buffer;
 import io.reactor.buffer.BufferAllocator;
+import io.reactor.buffer.MemoryLimitException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Makes buffers from blocks, and follows some of them for leaks. */
 public abstract sealed class BlockAllocator implements BufferAllocator permits PooledAllocator, UnpooledAllocator {
     private static final int SAMPLE_INTERVAL = 4096;
+    static final int MAX_SMALL_BYTES = 128 << 10;
+    private static final long REFUSAL_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     final long limitBytes;
 
@@ -17,6 +22,8 @@ public abstract sealed class BlockAllocator implements BufferAllocator permits P
     private final int sampleMask;
     private final List<Runnable> pressureListeners = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
+    private volatile boolean refusedRecently;
+    private volatile long refusedNanos;
 
     BlockAllocator(boolean isNative, long limitBytes, LeakCheck leakCheck) {
         this.isNative = isNative;
@@ -35,7 +42,7 @@ public abstract sealed class BlockAllocator implements BufferAllocator permits P
     abstract void recycle(Block block);
 
     /** Returns the memory that new allocations cannot have. */
-    abstract long committedBytes();
+    public abstract long committedBytes();
 
     @Override
     public final ContiguousBuffer allocate(int capacity, int maxCapacity) {
@@ -66,9 +73,13 @@ public abstract sealed class BlockAllocator implements BufferAllocator permits P
         return limitBytes;
     }
 
-    /** Returns whether more than three quarters of the limit is taken. */
-    public final boolean isUnderPressure() {
-        return committedBytes() > limitBytes - limitBytes / 4;
+    /** A recent refusal counts too, since free memory can be too scattered to be of use. */
+    public final Pressure pressure() {
+        Pressure byShare = Pressure.of(committedBytes(), limitBytes);
+        if (refusedRecently && System.nanoTime() - refusedNanos > REFUSAL_MEMORY_NANOS) {
+            refusedRecently = false;
+        }
+        return byShare == Pressure.NONE && refusedRecently ? Pressure.HIGH : byShare;
     }
 
     /** The listener is called, on the allocating thread, whenever more memory is taken under pressure. */
@@ -84,8 +95,28 @@ public abstract sealed class BlockAllocator implements BufferAllocator permits P
         return closed;
     }
 
-    final void signalPressure() {
-        pressureListeners.forEach(Runnable::run);
+    final void signalAnyPressure() {
+        if (pressure() != Pressure.NONE) {
+            pressureListeners.forEach(Runnable::run);
+        }
+    }
+
+    /** Returns whether a loop wants a large block out of the last of the memory, which is kept for its small writes. */
+    final boolean wouldTakeReserve(int bytes) {
+        return bytes > MAX_SMALL_BYTES
+                && Pressure.of(committedBytes() + bytes, limitBytes) == Pressure.FULL
+                && !pressureListeners.isEmpty()
+                && SerialExecutor.current() != null;
+    }
+
+    final MemoryLimitException refuse(int bytes) {
+        // Nobody else is to blame for a request that is out of all proportion.
+        if (bytes <= limitBytes / 4) {
+            refusedNanos = System.nanoTime();
+            refusedRecently = true;
+        }
+        signalAnyPressure();
+        return new MemoryLimitException(bytes, stats());
     }
 
     final Block allocateBlock(int bytes) {

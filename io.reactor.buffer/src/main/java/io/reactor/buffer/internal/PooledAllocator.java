@@ -3,7 +3,6 @@ package io.reactor.buffer.internal;
 import io.reactor.base.internal.FastThreadLocal;
 import io.reactor.base.internal.SerialExecutor;
 import io.reactor.buffer.BufferAllocator;
-import io.reactor.buffer.MemoryLimitException;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Set;
@@ -76,27 +75,33 @@ public final class PooledAllocator extends BlockAllocator {
     }
 
     @Override
-    long committedBytes() {
+    public long committedBytes() {
         return chunks.carvedBytes();
     }
 
     private Block takeShared(SizeClass sizeClass, @Nullable Shelf shelf) {
-        Block block = sizeClass.take();
+        Block block = takeOutsideReserve(sizeClass);
         if (block == null) {
             gatherIdleMemory();
-            block = sizeClass.take();
+            block = takeOutsideReserve(sizeClass);
         }
-        if (block == null || isUnderPressure()) {
-            signalPressure();
+        if (block == null && sizeClass.blockBytes < MAX_SMALL_BYTES && Integer.bitCount(sizeClass.blockBytes) > 1) {
+            // Such a size needs three free pages in a row, and the next one up makes do with fewer.
+            block = classes[sizeClass.index + 1].take();
         }
         if (block == null) {
-            throw new MemoryLimitException(sizeClass.blockBytes, stats());
+            throw refuse(sizeClass.blockBytes);
         }
+        signalAnyPressure();
         if (shelf != null) {
             shelf.refill();
         }
         scheduleTrim();
         return block;
+    }
+
+    private @Nullable Block takeOutsideReserve(SizeClass sizeClass) {
+        return wouldTakeReserve(sizeClass.blockBytes) ? null : sizeClass.take();
     }
 
     private @Nullable Shelf localShelf(int index) {

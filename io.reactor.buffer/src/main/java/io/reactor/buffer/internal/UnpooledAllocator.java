@@ -1,6 +1,5 @@
 package io.reactor.buffer.internal;
 
-import io.reactor.buffer.MemoryLimitException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,13 +28,14 @@ public final class UnpooledAllocator extends BlockAllocator {
 
     @Override
     Block take(int bytes) {
+        if (wouldTakeReserve(bytes)) {
+            throw refuse(bytes);
+        }
         long before = usedBytes.getAndUpdate(used -> bytes > limitBytes - used ? used : used + bytes);
-        if (isUnderPressure()) {
-            signalPressure();
-        }
         if (bytes > limitBytes - before) {
-            throw new MemoryLimitException(bytes, stats());
+            throw refuse(bytes);
         }
+        signalAnyPressure();
         try {
             MemorySegment memory = isNative() ? Arena.ofAuto().allocate(bytes) : MemorySegment.ofArray(new byte[bytes]);
             return new Block(memory, this, null);
@@ -57,7 +57,7 @@ public final class UnpooledAllocator extends BlockAllocator {
     }
 
     @Override
-    long committedBytes() {
+    public long committedBytes() {
         return usedBytes.get();
     }
 }

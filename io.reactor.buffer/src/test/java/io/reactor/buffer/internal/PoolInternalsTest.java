@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.buffer.Buffer;
 import io.reactor.buffer.BufferAllocator.LeakCheck;
+import io.reactor.buffer.MemoryLimitException;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -61,10 +63,29 @@ class PoolInternalsTest {
             assertEquals(0, signals.get());
             try (var _ = allocator.allocate(64 << 10)) {
                 assertEquals(1, signals.get());
-                assertTrue(allocator.isUnderPressure());
+                assertEquals(Pressure.HIGH, allocator.pressure());
             }
             allocator.trim();
-            assertFalse(allocator.isUnderPressure());
+            assertEquals(Pressure.NONE, allocator.pressure());
+        }
+    }
+
+    @Test
+    void scatteredFreeMemoryServesSmallBlocksAndCountsAsPressureOnceItFailsALargeOne() {
+        int pageBytes = 2048;
+        var pages = new ArrayList<Buffer>();
+        try (var pool = new PooledAllocator(true, 1 << 20, LeakCheck.EXACT)) {
+            while (pages.size() < (1 << 20) / pageBytes) {
+                pages.add(pool.allocate(pageBytes));
+            }
+            for (int i = 0; i < pages.size(); i += 2) {
+                pages.get(i).release();
+            }
+            pool.allocate(96).release();
+            assertEquals(Pressure.NONE, pool.pressure());
+            assertThrows(MemoryLimitException.class, () -> pool.allocate(8 * pageBytes));
+            assertEquals(Pressure.HIGH, pool.pressure());
+            pages.forEach(Buffer::close);
         }
     }
 

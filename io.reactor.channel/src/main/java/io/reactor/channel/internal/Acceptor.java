@@ -20,9 +20,14 @@ final class Acceptor implements Unhandled {
     /** Enough for a full backlog of the default size, and an end if clients never stop coming. */
     private static final int MAX_LAST_TURNS = 128;
 
+    /** Further clients are better off in the system's backlog, where they take no memory and no timeout runs. */
+    private static final int MAX_CHILDREN_KEPT_WAITING = 256;
+
     private final EventLoopGroup workers;
     private final ChannelSpec children;
     private final AtomicInteger open = new AtomicInteger();
+    // Children that wait for this side: for their loop to start them, or for a step of their handshake.
+    private final AtomicInteger keptWaiting = new AtomicInteger();
     private final List<Promise<Channel>> drains = new CopyOnWriteArrayList<>();
     private @Nullable DefaultChannel offered;
     private volatile boolean full;
@@ -45,11 +50,13 @@ final class Acceptor implements Unhandled {
         if (open.incrementAndGet() >= listener.options.maxConnections) {
             applyCap(listener);
         }
+        childKeptWaiting(listener);
         offered = child;
         listener.pipeline.fireChannelRead(child);
         boolean passedOn = offered == null;
         offered = null;
         child.loop.later(() -> {
+            childServed(listener);
             if (passedOn) {
                 child.lifecycle.start(children);
             } else {
@@ -67,6 +74,19 @@ final class Acceptor implements Unhandled {
         }
     }
 
+    /** Called on any loop, and followed by {@link #childServed}. */
+    void childKeptWaiting(DefaultChannel listener) {
+        if (keptWaiting.incrementAndGet() >= MAX_CHILDREN_KEPT_WAITING && !full) {
+            listener.onLoop(null, () -> applyCap(listener));
+        }
+    }
+
+    void childServed(DefaultChannel listener) {
+        if (keptWaiting.decrementAndGet() == MAX_CHILDREN_KEPT_WAITING / 2 && full) {
+            listener.onLoop(null, () -> applyCap(listener));
+        }
+    }
+
     /** Called on the child's loop. */
     void childClosed(DefaultChannel listener) {
         open.decrementAndGet();
@@ -81,7 +101,8 @@ final class Acceptor implements Unhandled {
         boolean wasFull = full;
         // Set before the count is read, so that a child that closes meanwhile either is counted or sees it.
         full = true;
-        full = !draining && open.get() >= listener.options.maxConnections;
+        full = !draining
+                && (open.get() >= listener.options.maxConnections || keptWaiting.get() >= MAX_CHILDREN_KEPT_WAITING);
         if (full && !wasFull) {
             listener.input.addPause();
         } else if (wasFull && !full) {

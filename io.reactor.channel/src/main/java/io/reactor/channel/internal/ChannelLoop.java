@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public class ChannelLoop extends SerialExecutor implements EventLoop {
     private static final int CHANNELS_PER_FLUSH = 32;
 
+    /** A channel with its socket and a few handlers. */
+    private static final int CHANNEL_HEAP_BYTES = 1400;
+
     final Driver driver;
     final LoopMeter meter;
 
@@ -169,17 +172,25 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
         channel.indexInLoop = channels.size();
         channels.add(channel);
         meter.connections += channel.kind.isConnection() ? 1 : 0;
+        channel.chargeHeap(channel.kind == ChannelKind.STREAM ? 0 : CHANNEL_HEAP_BYTES, channel.heldHeapBytes);
+    }
+
+    final MemoryRelief relief() {
         if (relief == null) {
             relief = MemoryRelief.start(this, channels);
         }
+        return relief;
     }
 
     final void remove(DefaultChannel channel) {
+        channel.chargeHeap(-channel.upkeepBytes, 0);
+        relief().forget(channel);
         DefaultChannel last = channels.removeLast();
         if (last != channel) {
             last.indexInLoop = channel.indexInLoop;
             channels.set(last.indexInLoop, last);
         }
+        channel.indexInLoop = -1;
         meter.connections -= channel.kind.isConnection() ? 1 : 0;
     }
 

@@ -38,7 +38,11 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
     // Not volatile, for the sake of each write. Other threads need only some recent value, and its fields are final.
     Options options;
 
-    int indexInLoop;
+    /** Negative unless the loop has the channel. */
+    int indexInLoop = -1;
+
+    int upkeepBytes;
+    int heldHeapBytes;
 
     private final @Nullable Channel parent;
     private volatile @Nullable Attributes attributes;
@@ -304,9 +308,13 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
         return inbox;
     }
 
-    /** Returns the memory held by whichever directions have not moved since that time. */
-    long bytesStalledSince(long timeNanos) {
-        return output.bytesStalledSince(timeNanos) + input.bytesStalledSince(timeNanos);
+    /** Keeps the {@link HeapLedger} up to date, for as long as the loop has the channel. */
+    void chargeHeap(int moreUpkeepBytes, int nowHeldBytes) {
+        if (indexInLoop >= 0) {
+            loop.relief().ledger.add(moreUpkeepBytes, nowHeldBytes - heldHeapBytes);
+            upkeepBytes += moreUpkeepBytes;
+            heldHeapBytes = nowHeldBytes;
+        }
     }
 
     private synchronized Attributes createAttributes() {

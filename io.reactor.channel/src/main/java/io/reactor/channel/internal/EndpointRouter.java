@@ -31,6 +31,11 @@ final class EndpointRouter implements EndpointResults {
     }
 
     @Override
+    public boolean hasRoomForInput() {
+        return input.hasRoom();
+    }
+
+    @Override
     public void received(Object message) {
         input.received(message);
     }

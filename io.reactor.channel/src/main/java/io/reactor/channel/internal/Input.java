@@ -22,6 +22,7 @@ final class Input {
     List<Pause> awaitingOne;
 
     long pinnedBytes;
+    long receivedBytes;
 
     @Nullable
     Acceptor acceptor;
@@ -100,16 +101,29 @@ final class Input {
         return (endDelivered && !endInStages) || (hasPeerEnded() && discarding);
     }
 
-    long bytesStalledSince(long timeNanos) {
-        return lastReceiveNanos < timeNanos ? pinnedBytes : 0;
+    /** Returns the memory of input that handlers have not finished, or have not been given. */
+    long heldBytes() {
+        Endpoint endpoint = channel.lifecycle.connection();
+        return pinnedBytes
+                + (endpoint == null ? 0 : endpoint.heldInputBytes())
+                + (held == null ? 0 : held.stream().mapToLong(MessageSize::of).sum());
+    }
+
+    /** Returns false, having paused or closed the channel, if memory is too short for more input. */
+    boolean hasRoom() {
+        return discarding || channel.loop.relief().admitsInput(channel) || throughPauses;
     }
 
     void received(Object message) {
         starved = false;
         lastReceiveNanos = channel.trafficTimeNanos();
-        if (acceptor == null && channel.kind != ChannelKind.STREAM) {
-            channel.loop.meter.receivedBytes += MessageSize.of(message);
+        if (acceptor == null) {
+            long bytes = MessageSize.of(message);
+            receivedBytes += bytes;
+            channel.loop.meter.receivedBytes += channel.kind == ChannelKind.STREAM ? 0 : bytes;
         }
+        // A back end that receives ahead has not asked. The pause that this may bring holds the message.
+        hasRoom();
         if (discarding) {
             discardedRecently = true;
             discard(message);
@@ -226,7 +240,7 @@ final class Input {
 
     private void resume() {
         resumeDue = false;
-        if (pauses > backlogs || discarding) {
+        if (pauses > backlogs || !hasRoom() || discarding) {
             return;
         }
         lastReceiveNanos = channel.trafficTimeNanos();

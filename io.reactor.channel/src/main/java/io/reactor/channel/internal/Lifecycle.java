@@ -82,6 +82,10 @@ final class Lifecycle {
         return state == State.CLOSING;
     }
 
+    boolean isClosed() {
+        return state == State.CLOSED;
+    }
+
     /** Returns the endpoint while it can receive and send. */
     @Nullable
     Endpoint connection() {

@@ -58,6 +58,12 @@ final class OutboundQueue implements SendQueue {
         return Math.max(bytes - uncountedBytes, leastBytes);
     }
 
+    /** Returns about how much memory is kept, which includes what has been sent of the first buffer. */
+    long pinnedBytes() {
+        boolean beginsWithBuffer = first != null && first.message instanceof ContiguousBuffer;
+        return bytes() + (beginsWithBuffer ? Objects.requireNonNull(first).sentBytesStillPinned() : 0);
+    }
+
     /** Adds what has changed since the last call. */
     void reportTo(LoopMeter meter) {
         meter.queuedBytes += bytes - reportedBytes;
@@ -383,6 +389,10 @@ final class OutboundQueue implements SendQueue {
 
         ContiguousBuffer buffer() {
             return (ContiguousBuffer) Objects.requireNonNull(message);
+        }
+
+        long sentBytesStillPinned() {
+            return buffer().readerIndex();
         }
 
         /** Returns the message. */

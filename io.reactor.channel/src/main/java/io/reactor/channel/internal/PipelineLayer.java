@@ -63,6 +63,17 @@ public final class PipelineLayer implements Layer {
     }
 
     @Override
+    public void keepsPeerWaiting(boolean waiting) {
+        if (channel.parent() instanceof DefaultChannel listener && listener.input.acceptor != null) {
+            if (waiting) {
+                listener.input.acceptor.childKeptWaiting(listener);
+            } else {
+                listener.input.acceptor.childServed(listener);
+            }
+        }
+    }
+
+    @Override
     public void endInput() {
         channel.input.endAt(place);
     }

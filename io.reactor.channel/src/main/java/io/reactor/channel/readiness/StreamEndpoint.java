@@ -63,7 +63,7 @@ public class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
         }
         int received = 0;
         try {
-            for (int i = 0; i < RECEIVES_PER_TURN && readable && receiveWanted; i++) {
+            for (int i = 0; i < RECEIVES_PER_TURN && wantsMore(); i++) {
                 received = receiveOnce();
             }
         } catch (MemoryLimitException e) {
@@ -78,6 +78,11 @@ public class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
         if (received == NonBlockingSocket.END_OF_INPUT) {
             results.inputEnded();
         }
+    }
+
+    private boolean wantsMore() {
+        // Making room may close this very socket.
+        return readable && receiveWanted && results.hasRoomForInput() && receiveWanted;
     }
 
     private int receiveOnce() throws IOException {
@@ -105,7 +110,7 @@ public class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
 
     private void acceptBatch() {
         try {
-            for (int i = 0; i < ACCEPTS_PER_TURN && readable && receiveWanted; i++) {
+            for (int i = 0; i < ACCEPTS_PER_TURN && wantsMore(); i++) {
                 NonBlockingSocket accepted = socket.accept();
                 readable = accepted != null;
                 if (accepted != null) {

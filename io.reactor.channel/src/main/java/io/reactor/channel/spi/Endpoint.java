@@ -62,6 +62,11 @@ public interface Endpoint {
     /** Called when the queue is empty. */
     void shutdownOutput() throws IOException;
 
+    /** Returns how much of the pool is taken by input that has arrived and that the channel has not asked for. */
+    default long heldInputBytes() {
+        return 0;
+    }
+
     /** Cancels all operations. An attached endpoint reports {@link EndpointResults#closed} later. */
     void close(boolean reset);
 }

@@ -6,6 +6,9 @@ import java.io.IOException;
 public interface EndpointResults {
     void connected();
 
+    /** Asked before memory is taken for input. If the answer is no, the endpoint has been told to stop receiving. */
+    boolean hasRoomForInput();
+
     /** Hands over a buffer, a message, or for a listener the accepted {@link Endpoint}. */
     void received(Object message);
 

@@ -34,6 +34,12 @@ public interface Layer {
     /** Undoes a {@link #readThroughPauses} that returned true. */
     void obeyPauses();
 
+    /**
+     * Says that the connection has begun, or has ceased, to wait for this side before it can be used. Its listener stops
+     * accepting while many do. The calls must alternate, and end with false.
+     */
+    void keepsPeerWaiting(boolean waiting);
+
     /** Passes on the end of input, and has the channel count it as the peer's, even if the socket stays open. */
     void endInput();
 

@@ -51,6 +51,11 @@ final class BodyParser {
         return length > 0 ? new BodyParser(limits, State.COUNTED, length) : null;
     }
 
+    /** Returns the heap that unfinished trailers take. */
+    int heldBytes() {
+        return trailerParser == null ? 0 : trailerParser.heldBytes();
+    }
+
     /** Reads at least one byte, and returns a piece of the body if that is what it read. */
     @Nullable
     Buffer read(Buffer in) throws HttpException {

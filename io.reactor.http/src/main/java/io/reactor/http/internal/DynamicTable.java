@@ -25,6 +25,10 @@ final class DynamicTable<E> {
         return capacityBytes;
     }
 
+    int usedBytes() {
+        return usedBytes;
+    }
+
     void resize(int bytes) {
         capacityBytes = bytes;
         evictDownTo(bytes);

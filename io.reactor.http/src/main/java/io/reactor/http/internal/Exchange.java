@@ -101,11 +101,21 @@ public abstract sealed class Exchange permits ServerExchange, ClientExchange {
         return incoming == null ? 0 : incoming.pinnedBytes();
     }
 
+    /** Returns the heap that the head of a body that is being gathered takes. */
+    final int headBytes() {
+        return incoming == null ? 0 : incoming.headBytes();
+    }
+
+    /** Called after each read, also one that brought nothing but framing. */
     final void chargeForGathered() {
         if (incoming != null && incoming.gathers()) {
             ((CodecContext) ctx).setPinnedInputBytes(incoming.pinnedBytes());
+            gatheredSoFar(incoming.length());
         }
     }
+
+    /** Told how much has come of a body that is being gathered and is not complete. */
+    void gatheredSoFar(long bytes) {}
 
     /** Ends the channel because of the peer. */
     final void fail(HttpException cause) {
@@ -190,6 +200,7 @@ public abstract sealed class Exchange permits ServerExchange, ClientExchange {
             deliverLast(end);
         } else {
             ((CodecContext) ctx).setPinnedInputBytes(0);
+            wire.gathered(whole);
             deliverWhole(whole);
         }
     }

@@ -45,6 +45,11 @@ final class FrameReader {
         list = new HeaderList(limits);
     }
 
+    /** Returns the heap that the peer has filled: an unfinished header block, and HPACK's table. */
+    int heldBytes() {
+        return (unfinishedBlock == null ? 0 : unfinishedBlock.length) + hpack.heapBytes();
+    }
+
     /** Returns when the header block that holds up the connection began, or {@link Nanos#FOREVER}. */
     long blockStartNanos() {
         return blockStartNanos;
@@ -197,12 +202,13 @@ final class FrameReader {
         unfinishedBlock = null;
         blockBytes = 0;
         blockStartNanos = Nanos.FOREVER;
-        list.clear();
         hpack.decode(block, total, list);
         if (dependsOnItself) {
             list.reject("A stream depends on itself");
         }
         connection.frames.headersArrived(streamId, list, endsStream);
+        // Now rather than before the next block, or an idle connection would keep the fields.
+        list.clear();
     }
 
     private void noteUnfinishedBlock() {

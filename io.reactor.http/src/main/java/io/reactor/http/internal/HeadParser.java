@@ -21,6 +21,7 @@ public final class HeadParser {
     private static final int STATUS_END = "HTTP/1.1 200".length();
     private static final long PROTOCOL_MASK = (1L << ("HTTP/".length() * Byte.SIZE)) - 1;
     private static final int SPARE_BYTES = 64;
+    private static final int SHORT_TARGET_BYTES = 256;
 
     private final long protocol;
     private final Limits limits;
@@ -72,6 +73,15 @@ public final class HeadParser {
     /** Returns whether part of a head has been read. */
     public boolean hasBegun() {
         return fields != null;
+    }
+
+    /** Returns the heap that an unfinished head takes, and the last target, which is kept. */
+    int heldBytes() {
+        return (fields == null ? 0 : heapBytes(fields)) + (target.length() > SHORT_TARGET_BYTES ? target.length() : 0);
+    }
+
+    static int heapBytes(Fields head) {
+        return head.bytes.length + head.size() * Fields.STRIDE * Integer.BYTES;
     }
 
     public boolean isResponse() {

@@ -22,6 +22,11 @@ final class HpackDecoder {
     private int at;
     private int end;
 
+    /** An entry's objects take more than RFC 7541 counts for it, and its value may be kept as a string as well. */
+    int heapBytes() {
+        return 2 * table.usedBytes();
+    }
+
     /** Adds a whole block's fields to the list. */
     void decode(byte[] block, int length, Sink list) throws Http2Error {
         at = 0;

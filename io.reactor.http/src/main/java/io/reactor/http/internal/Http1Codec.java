@@ -8,6 +8,7 @@ import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelEvent;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ReadPause;
+import io.reactor.channel.spi.HeapUse;
 import io.reactor.channel.spi.UnprovenEnd;
 import io.reactor.codec.Decoder;
 import io.reactor.http.HttpEnd;
@@ -35,6 +36,8 @@ abstract class Http1Codec extends ExchangeHandler {
 
     // Up to here input is read even though it must wait, so that a reset or an end behind it is noticed.
     private static final int MAX_WAITING_BYTES = 64 << 10;
+
+    private static final int UPKEEP_BYTES = 700;
 
     final HeadParser parser;
     boolean peerEnded;
@@ -84,6 +87,7 @@ abstract class Http1Codec extends ExchangeHandler {
     @Override
     public final void handlerAdded(ChannelHandlerContext ctx) {
         super.handlerAdded(ctx);
+        HeapUse.addUpkeep(ctx, UPKEEP_BYTES);
         writer = new Http1Writer(ctx);
         deadline = new Deadline(ctx.eventLoop(), this::expire);
         keepTime();
@@ -99,6 +103,7 @@ abstract class Http1Codec extends ExchangeHandler {
     @Override
     public final void handlerRemoved(ChannelHandlerContext ctx) {
         removed = true;
+        HeapUse.setHeld(ctx, 0);
         deadline.cancel();
         resumeBacklog();
         super.handlerRemoved(ctx);
@@ -231,6 +236,7 @@ abstract class Http1Codec extends ExchangeHandler {
             return;
         }
         exchange.chargeForGathered();
+        HeapUse.setHeld(ctx, parser.heldBytes() + exchange.headBytes() + (body == null ? 0 : body.heldBytes()));
         if (switched || takesHead()) {
             resumeBacklog();
         }

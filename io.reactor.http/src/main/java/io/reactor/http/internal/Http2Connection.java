@@ -11,6 +11,7 @@ import io.reactor.channel.ChannelEvent;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.spi.CodecContext;
+import io.reactor.channel.spi.HeapUse;
 import io.reactor.channel.spi.Multiplexer;
 import io.reactor.codec.Decoder;
 import io.reactor.http.HttpException;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** An HTTP/2 connection, on either side: its place in the pipeline, its settings, and how it and its streams end. */
 @SuppressWarnings("NullAway.Init") // The parts are made when the handler is added, before any other call.
 abstract sealed class Http2Connection extends Decoder permits Http2Server, Http2Client {
+    static final int UPKEEP_BYTES = 1500;
+
     final Limits limits;
     final Http2Limits http2Limits;
     /** How much of a window is given back at a time. */
@@ -107,6 +110,7 @@ abstract sealed class Http2Connection extends Decoder permits Http2Server, Http2
     @Override
     public final void handlerAdded(ChannelHandlerContext ctx) {
         this.ctx = ctx;
+        HeapUse.addUpkeep(ctx, UPKEEP_BYTES);
         loop = (SerialExecutor) ctx.eventLoop();
         multiplexer = new Multiplexer(ctx.channel());
         guard = new FloodGuard(loop, http2Limits.maxResetsPerSecond());
@@ -153,6 +157,7 @@ abstract sealed class Http2Connection extends Decoder permits Http2Server, Http2
         } finally {
             reading = false;
         }
+        HeapUse.setHeld(ctx, reader.heldBytes());
         finishClosedStreams();
         return null;
     }

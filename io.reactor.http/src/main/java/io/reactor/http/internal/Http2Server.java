@@ -18,8 +18,7 @@ final class Http2Server extends Http2Connection {
     /** Streams that no longer count for the client, but whose handlers are still reading or writing. */
     private static final int MAX_LINGERING_STREAMS = 1000;
 
-    /** The memory of the bodies that all streams are gathering. */
-    long gatheredBytes;
+    final BodyBudget bodies;
 
     private final ServerExchange.Settings settings;
     private final Consumer<ChannelPipeline> handlers;
@@ -28,6 +27,7 @@ final class Http2Server extends Http2Connection {
 
     Http2Server(ServerExchange.Settings settings, Http2Limits http2Limits, Consumer<ChannelPipeline> handlers) {
         super(settings.limits(), http2Limits);
+        bodies = new BodyBudget(settings.limits());
         this.settings = settings;
         this.handlers = handlers;
     }

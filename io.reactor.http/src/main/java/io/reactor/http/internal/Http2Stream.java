@@ -120,7 +120,9 @@ final class Http2Stream extends Multiplexer.Stream {
 
     /** Takes over a piece of the body, its end, or both. */
     void receiveBody(@Nullable Buffer piece, @Nullable HttpEnd end) {
-        noteProgress();
+        if (piece != null) {
+            noteProgress();
+        }
         if (end != null) {
             notePeerEnded();
         }
@@ -199,6 +201,11 @@ final class Http2Stream extends Multiplexer.Stream {
             noteProgress();
             connection.later(this::resume);
         }
+    }
+
+    @Override
+    public long heldInputBytes() {
+        return held == null ? 0 : held.capacity();
     }
 
     @Override

@@ -59,6 +59,14 @@ final class IncomingBody {
         return head != null;
     }
 
+    int headBytes() {
+        return head == null ? 0 : HeadParser.heapBytes(Messages.fields(head));
+    }
+
+    long length() {
+        return gathered == null ? 0 : gathered.readableBytes();
+    }
+
     long pinnedBytes() {
         return gathered == null ? 0 : ((IndexedBuffer) gathered).pinnedBytes();
     }

@@ -1,6 +1,7 @@
 package io.reactor.http.internal;
 
 import io.reactor.base.Promise;
+import io.reactor.base.internal.Nanos;
 import io.reactor.base.internal.SerialExecutor;
 import io.reactor.channel.Channel;
 import io.reactor.channel.spi.CodecContext;
@@ -41,6 +42,9 @@ public final class ServerExchange extends Exchange {
     private boolean continueSent;
     private boolean switches;
     private boolean last;
+    // The start of the period over which the rate of a body is measured. The bytes are negative until it begins.
+    private long periodNanos;
+    private long periodBytes;
 
     public ServerExchange(Settings settings) {
         super(settings.limits);
@@ -87,8 +91,24 @@ public final class ServerExchange extends Exchange {
 
     @Override
     void resume() {
+        periodBytes = -1;
         super.resume();
         continueUnlessPaused();
+    }
+
+    @Override
+    void gatheredSoFar(long bytes) {
+        long nowNanos = ((SerialExecutor) ctx.eventLoop()).turnStartNanos();
+        boolean begins = periodBytes < 0 || ctx.isReadPaused();
+        if (!begins && nowNanos - periodNanos < Nanos.of(limits.idleTimeout())) {
+            return;
+        }
+        if (!begins && (bytes - periodBytes) * 1e9 / (nowNanos - periodNanos) < settings.minBodyBytesPerSecond) {
+            fail(new HttpException(
+                    408, "The body came at less than " + settings.minBodyBytesPerSecond + " bytes a second"));
+        }
+        periodNanos = nowNanos;
+        periodBytes = bytes;
     }
 
     @Override
@@ -163,6 +183,7 @@ public final class ServerExchange extends Exchange {
         boolean streams = isConnect || settings.streams.test(request);
         if (!streams) {
             checkDeclaredLength(request);
+            periodBytes = -1;
         }
         beginIncoming(request, streams, null, ExpansionLimit.DEFAULT);
         continueUnlessPaused();
@@ -278,5 +299,6 @@ public final class ServerExchange extends Exchange {
     }
 
     /** What {@link HttpServerCodec.Builder} sets. */
-    public record Settings(Limits limits, Predicate<? super HttpRequest> streams, boolean compresses) {}
+    public record Settings(
+            Limits limits, Predicate<? super HttpRequest> streams, boolean compresses, int minBodyBytesPerSecond) {}
 }

@@ -7,14 +7,17 @@ import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ReadPause;
 import io.reactor.channel.Transfer;
+import io.reactor.channel.spi.HeapUse;
 import io.reactor.http.HttpException;
+import io.reactor.http.HttpMessage;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /** A server's side of one HTTP/2 stream. After a 2xx to CONNECT it passes bytes both ways, as HTTP/1.1 does. */
 final class ServerStreamHandler extends StreamHandler {
-    private static final int LARGEST_BODIES_AT_ONCE = 4;
+    /** The channel of a stream, with a few handlers. */
+    private static final int STREAM_HEAP_BYTES = 2048;
 
     private final Http2Server connection;
     private boolean isConnect;
@@ -22,6 +25,7 @@ final class ServerStreamHandler extends StreamHandler {
     private boolean closesAfterResponse;
     private @Nullable ReadPause untilAnswered;
     private long gatheredBytes;
+    private @Nullable HttpMessage counted;
 
     ServerStreamHandler(ServerExchange.Settings settings, Http2Server connection) {
         super(new ServerExchange(settings));
@@ -34,7 +38,11 @@ final class ServerStreamHandler extends StreamHandler {
             ctx.fireChannelRead(message);
             return;
         }
-        isConnect |= message instanceof HttpRequest request && request.method().equals("CONNECT");
+        if (message instanceof HttpRequest request) {
+            isConnect = request.method().equals("CONNECT");
+            // It is not known when the application lets go of the head.
+            HeapUse.setHeld(ctx, STREAM_HEAP_BYTES + HeadParser.heapBytes(Messages.fields(request)));
+        }
         super.channelRead(ctx, message);
         afterReading();
     }
@@ -56,8 +64,13 @@ final class ServerStreamHandler extends StreamHandler {
     @Override
     public void handlerRemoved(ChannelHandlerContext ctx) {
         super.handlerRemoved(ctx);
-        connection.gatheredBytes -= gatheredBytes;
+        connection.bodies.add(-gatheredBytes);
         gatheredBytes = 0;
+    }
+
+    @Override
+    public void gathered(HttpMessage whole) {
+        counted = connection.bodies.delivering(whole) ? whole : null;
     }
 
     @Override
@@ -76,6 +89,10 @@ final class ServerStreamHandler extends StreamHandler {
     public void send(Object message, @Nullable Promise<Channel> promise) {
         if (message instanceof HttpResponse response && !response.isInterim()) {
             var server = (ServerExchange) exchange;
+            if (counted != null) {
+                connection.bodies.answered(counted);
+                counted = null;
+            }
             isTunnel = server.switches();
             closesAfterResponse = server.isLast() || response.headers().containsToken(Names.CONNECTION, "close");
             if (isTunnel) {
@@ -105,13 +122,9 @@ final class ServerStreamHandler extends StreamHandler {
             untilAnswered = ctx.pauseReads();
         }
         long change = exchange.gatheredBytes() - gatheredBytes;
-        if (change != 0) {
-            gatheredBytes += change;
-            connection.gatheredBytes += change;
-            long largest = Math.max(exchange.limits.maxBodyBytes(), Limits.DEFAULT.maxBodyBytes());
-            if (change > 0 && connection.gatheredBytes > LARGEST_BODIES_AT_ONCE * largest) {
-                exchange.fail(new HttpException(503, "Too many large bodies are arriving on this connection"));
-            }
+        gatheredBytes += change;
+        if (!connection.bodies.add(change)) {
+            exchange.fail(new HttpException(503, "Too many large bodies are arriving on this connection"));
         }
     }
 }

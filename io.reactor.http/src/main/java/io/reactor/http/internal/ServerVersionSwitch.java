@@ -7,6 +7,7 @@ import io.reactor.channel.ChannelEvent;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelPipeline;
 import io.reactor.channel.spi.ApplicationProtocol;
+import io.reactor.channel.spi.HeapUse;
 import io.reactor.channel.spi.Layer;
 import io.reactor.codec.Decoder;
 import io.reactor.http.HttpVersion;
@@ -40,6 +41,8 @@ public final class ServerVersionSwitch extends Decoder {
 
     @Override
     public void handlerAdded(ChannelHandlerContext ctx) {
+        // In advance, since by the time the version is known it is too late not to accept the connection.
+        HeapUse.addUpkeep(ctx, Http2Connection.UPKEEP_BYTES);
         deadline = new Deadline(ctx.eventLoop(), () -> ctx.channel().close());
         if (http2Limits == null) {
             giveWay(ctx, HttpVersion.HTTP_1_1);
@@ -135,6 +138,7 @@ public final class ServerVersionSwitch extends Decoder {
             refuseLaterReader(ctx);
         }
         this.ctx = ctx;
+        HeapUse.addUpkeep(ctx, -Http2Connection.UPKEEP_BYTES);
         if (version == HttpVersion.HTTP_2 && http2Limits != null) {
             ctx.pipeline().replace(ctx.name(), ctx.name(), new Http2Server(settings, http2Limits, handlers));
         } else {

@@ -2,6 +2,7 @@ package io.reactor.http.internal;
 
 import io.reactor.base.Promise;
 import io.reactor.channel.Channel;
+import io.reactor.http.HttpMessage;
 import org.jspecify.annotations.Nullable;
 
 /** What carries an {@link Exchange}'s messages: an HTTP/1.1 connection, or one stream of several. */
@@ -14,6 +15,9 @@ public interface Wire {
 
     /** The last part of a request, or of a final response, has been sent. */
     default void outgoingEnded() {}
+
+    /** A message whose body has been gathered is about to be delivered. */
+    default void gathered(HttpMessage whole) {}
 
     /** The last part of a request, or of a final response, is about to be delivered. */
     default void incomingEnded() {}
