@@ -26,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -228,5 +229,17 @@ class ExecutorTest extends ExecutorFixture {
         executor.submit(thread::interrupt).await();
         eventually(() -> thread.getState() == Thread.State.TIMED_WAITING && !thread.isInterrupted());
         assertEquals(1, executor.submit(() -> 1).await());
+    }
+
+    @Test
+    void aPeriodicTaskThatCancelsItselfIsFreedAtOnce() throws Exception {
+        var own = new AtomicReference<Future<?>>();
+        WeakReference<?> reference = executor.submit(() -> {
+                    own.set(executor.scheduleAtFixedRate(
+                            () -> own.getAndSet(null).cancel(false), 0, 1, HOURS));
+                    return new WeakReference<>(own.get());
+                })
+                .await();
+        collectUntil(() -> reference.refersTo(null));
     }
 }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.base.Future;
+import java.lang.ref.WeakReference;
 import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
@@ -172,5 +173,32 @@ class WritabilityTest extends PipelineFixture {
         assertTrue(closed.isSuccess());
         assertTrue(errors.getFirst().getMessage().contains("CLOSE_TIMEOUT"));
         assertSent(TEN_BYTES);
+    }
+
+    @Test
+    void aLargeMessageThatHasLeftExcusesNoLaterOnes() {
+        channel.setOption(ChannelOption.WRITE_LIMIT_BYTES, 100L);
+        embedded.writeOutbound(TEN_BYTES.repeat(100));
+        embedded.setOutboundCredit(Long.MAX_VALUE);
+        embedded.setOutboundCredit(0);
+        IntStream.range(0, 15).forEach(_ -> watcher.write(TEN_BYTES));
+        assertFalse(channel.isOpen());
+    }
+
+    @Test
+    void waitersThatGaveUpAreNotKept() {
+        embedded.writeOutbound(TEN_BYTES.repeat(4));
+        var first = new WeakReference<>(cancelledWait());
+        for (int round = 0; !first.refersTo(null); round++) {
+            assertTrue(round < 20, "The first waiter is still held");
+            cancelledWait();
+            System.gc();
+        }
+    }
+
+    private Future<?> cancelledWait() {
+        Future<?> wait = channel.whenWritable();
+        assertTrue(wait.cancel(false));
+        return wait;
     }
 }

@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -119,6 +120,15 @@ class TunnelServerTest extends RawNetwork {
         assertEquals(
                 "behind",
                 run("curl", "-q", "-sS", "--noproxy", "", "-p", "-x", url(""), "--proxy-anyauth", "-U", "a:a", url));
+    }
+
+    @Test
+    void credentialsWithAControlCharacterNeverReachTheCheck() throws Exception {
+        start(tunnels.basicAuth((_, _) -> true));
+        String pair = Base64.getEncoder().encodeToString(new byte[] {'a', '\n', ':', 'b'});
+        assertEquals(
+                407,
+                client(connect("Proxy-Authorization: Basic " + pair + "\r\n")).status());
     }
 
     private void start(TunnelServer server) throws InterruptedException {

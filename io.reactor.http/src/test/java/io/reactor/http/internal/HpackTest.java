@@ -43,6 +43,7 @@ class HpackTest {
                 "018100",
                 "0184ffffffff",
                 "3fe21f",
+                "3f8080808010",
                 "8220"
             })
     void aBadBlockIsACompressionError(String hex) {

@@ -186,6 +186,28 @@ class Http2FloodTest {
         }
     }
 
+    @Test
+    void usefulWorkSavesUpNothingForAFlood() {
+        peer.headers(1, POST, false);
+        for (int i = 0; i < 1000; i++) {
+            peer.data(1, 1, false);
+        }
+        for (int i = 0; i < 1200 && peer.connection.isOpen(); i++) {
+            peer.frame(PING, 0, 0, new byte[8]);
+        }
+        peer.expectFailure(CALM, "PING");
+    }
+
+    @Test
+    void aResponseExcusesOnlyTheWindowUpdatesThatItCallsFor() {
+        peer.headers(1, GET, true);
+        peer.streams.getFirst().writeAll(HttpResponse.of(200).body("short"));
+        for (int i = 0; i < 1200 && peer.connection.isOpen(); i++) {
+            peer.grant(0, 1);
+        }
+        peer.expectFailure(CALM, "WINDOW_UPDATE");
+    }
+
     private static Http2Peer echoWithoutWindow() {
         Http2Peer echo = Http2Peer.ofStreamingServer(INITIAL_WINDOW_SIZE, 0);
         echo.headers(1, POST, false);

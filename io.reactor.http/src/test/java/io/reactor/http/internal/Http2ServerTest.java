@@ -133,6 +133,7 @@ class Http2ServerTest {
                 GET + " content-length=5",
                 GET + " content-length=0 content-length=0",
                 "a=b " + GET,
+                "cookie=a " + GET,
                 GET + " :unknown=1",
                 ":method=GET :scheme=http :path=http://h/",
                 ":method=G\tT :scheme=http :path=/",
@@ -414,6 +415,34 @@ class Http2ServerTest {
         assertInstanceOf(IOException.class, write.cause());
         assertTrue(late.isReleased());
         peer.expect();
+    }
+
+    @Test
+    void paddingReturnsToBothWindows() {
+        peer.headers(1, POST, false);
+        // One byte of data in each 256.
+        var payload = new byte[256];
+        payload[0] = (byte) 254;
+        for (int i = 0; i < 600; i++) {
+            peer.frame(Frames.DATA, Frames.PADDED, 1, payload);
+        }
+        assertEquals(
+                List.of("WINDOW 0", "WINDOW 1"),
+                peer.frames().stream()
+                        .map(frame -> frame.substring(0, 8))
+                        .sorted()
+                        .toList());
+    }
+
+    @Test
+    void dataBeyondTheConnectionsWindowEndsIt() {
+        peer.close();
+        peer = Http2Peer.ofServer(
+                HttpServerCodec.builder().maxConcurrentStreams(1).streamIf(_ -> true));
+        peer.headers(1, POST, false);
+        stream(0).channel.pauseReads();
+        peer.data(1, (256 << 10) + 1, false);
+        peer.expectFailure("FLOW_CONTROL_ERROR", "connection's window");
     }
 
     private void use(Http2Peer other) {

@@ -19,6 +19,7 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** Every way that a connection ends. */
@@ -211,5 +212,30 @@ class CloseTest extends Contract {
         channel.close();
         assertFails(ClosedChannelException.class, channel.writeWithFuture(text("small")));
         assertFails(ClosedChannelException.class, channel.writeWithFuture(zeros(MIB)));
+    }
+
+    /** Had the socket been closed, the peer's late byte would make the system reset it and drop the rest. */
+    @Test
+    void closeLingersWhileAQuietPeerHasNotTakenAllThatTheSystemHolds() throws Exception {
+        Connection connection = accept(server().childOption(ChannelOption.SO_SNDBUF, 200 * KIB));
+        byte[] answer = noise(300 * KIB);
+        connection.channel().write(Buffer.wrap(answer));
+        connection.channel().close();
+        // Past the first look at whether lingering may end.
+        done(loops.schedule(() -> {}, 550, TimeUnit.MILLISECONDS));
+        connection.peer().send("late");
+        connection.peer().expect(answer);
+        connection.peer().expectEnd();
+    }
+
+    @Test
+    void endingOutputJustAfterAResetReportsTheReset() throws Exception {
+        Connection connection = accept(recorder);
+        done(loops.submit(() -> {
+            connection.peer().reset();
+            return connection.channel().shutdownOutput();
+        }));
+        recorder.assertLife("error");
+        assertError(SocketException.class, recorder.onlyError(), "reset");
     }
 }

@@ -190,5 +190,10 @@ class DescriptorTest extends Contract {
         early.expectEcho();
         // macOS drops a waiting connection at each accept that finds no descriptor.
         (transport == Transport.KQUEUE ? dial(address) : waiting).expectEcho();
+
+        for (int i = 0; i < limit; i++) {
+            dial(address);
+        }
+        assertMentions(done(inBackground(output::readLine)), "Too many open files");
     }
 }

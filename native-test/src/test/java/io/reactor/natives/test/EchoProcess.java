@@ -13,12 +13,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** An application for tests that need a JVM of their own. */
 public final class EchoProcess {
     private EchoProcess() {}
 
-    /** Serves on the named transport until its input ends, or with a second argument just starts and stops. */
+    /** Serves on the named transport until its input ends, or with a second argument just starts, runs a timer and stops. */
     public static void main(String[] arguments) throws Exception {
         var settings = EventLoopGroup.builder()
                 .threads(Integer.getInteger("loops", 1))
@@ -34,6 +35,8 @@ public final class EchoProcess {
             System.out.println("transport " + loops.transport() + " because " + loops.transportReason());
             if (arguments.length == 1) {
                 System.in.transferTo(System.out);
+            } else {
+                loops.schedule(() -> {}, 20, TimeUnit.MILLISECONDS).await();
             }
         } catch (UnsupportedOperationException e) {
             System.out.println("refused: " + e.getMessage());

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.base.Future;
 import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.EventLoopGroup;
 import io.reactor.channel.ServerBootstrap;
@@ -260,5 +261,18 @@ class FileTransferTest extends TransferContract {
         connection.peer().expect(route.onTheWire(CONTENT));
         done(sent);
         assertEquals(Files.size(file), progress.get());
+    }
+
+    @Test
+    void anInterruptThatAHandlerLeftDoesNotStopAFile() throws Exception {
+        Path file = file(noise(MIB));
+        Peer peer = accept(ChannelHandler.onRead((ctx, _) -> {
+                    ctx.write(Transfer.of(file));
+                    Thread.currentThread().interrupt();
+                    ctx.flush();
+                }))
+                .peer();
+        peer.send("get");
+        peer.expect(noise(MIB));
     }
 }

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -153,6 +154,28 @@ class ListenerLimitsTest extends Contract {
         Future<Channel> drained = accept(ECHO).channel().parent().drain(NEVER);
         loops.shutdownGracefully(Duration.ZERO);
         done(drained);
+    }
+
+    /** io_uring has accepted all three by the time that the first is handed over. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void connectionsThatWereNeverHandedOverEndWithTheListener(boolean pausesFirst) throws Exception {
+        var reached = new CompletableFuture<Void>();
+        Channel listener = listen(server().pipeline(pipeline -> pipeline.addLast(new ChannelHandler() {
+            @Override
+            public void channelRead(ChannelHandlerContext ctx, Object child) {
+                var _ = pausesFirst ? ctx.pauseReads() : ctx.close();
+                reached.complete(null);
+            }
+        })));
+        letLoopTurn();
+        Runnable release = holdLoop();
+        List<Peer> peers = List.of(dial(listener), dial(listener), dial(listener));
+        release.run();
+        done(reached);
+        letLoopTurn();
+        done(listener.close());
+        peers.forEach(Peer::expectReset);
     }
 
     private List<Peer> dialAndSend(Channel listener, int count) throws IOException {

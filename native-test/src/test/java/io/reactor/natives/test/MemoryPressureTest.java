@@ -1,6 +1,7 @@
 package io.reactor.natives.test;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.ChannelOption;
@@ -8,7 +9,10 @@ import io.reactor.codec.LengthFrames;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Near the pool's limit, those who hold memory and do nothing with it pay first. */
@@ -63,6 +67,43 @@ class MemoryPressureTest extends Contract {
         assertEquals("", early);
         recorder.awaitBytes(7);
         assertEquals(List.of(), recorder.errors);
+    }
+
+    @Test
+    @Tag("long")
+    void aPoolThatTheApplicationFilledCostsNeitherASmallHolderNorASteadyUpload() throws Exception {
+        var small = new Recorder();
+        var uploading = new Recorder();
+        Peer quiet = accept(LengthFrames.int32(), small).peer();
+        Peer steady = accept(LengthFrames.int32(), uploading).peer();
+        quiet.send(ByteBuffer.allocate(KIB).putInt(KIB).array());
+        steady.send(ByteBuffer.allocate(Integer.BYTES).putInt(512 * KIB).array());
+        letLoopTurn();
+        List<Buffer> ballast = fillPoolTo(25L * MIB);
+        try {
+            for (int piece = 0; piece < 32; piece++) {
+                steady.send(new byte[16 * KIB]);
+                done(loops.schedule(() -> {}, 50, TimeUnit.MILLISECONDS));
+            }
+            uploading.awaitBytes(512 * KIB);
+            quiet.send(new byte[Integer.BYTES]);
+            small.awaitBytes(KIB);
+        } finally {
+            ballast.forEach(Buffer::close);
+        }
+    }
+
+    @Test
+    void aSmallSliceThatWaitsToBeSentDoesNotPinItsBlock() throws Exception {
+        Connection connection = accept();
+        long pinned = done(loops.submit(() -> {
+            try (Buffer large = allocator.copyOf(noise(MIB))) {
+                connection.channel().write(large.readSlice(2 * KIB));
+            }
+            return allocator.stats().usedBytes();
+        }));
+        assertTrue(pinned < 64 * KIB, pinned + " bytes are pinned");
+        connection.peer().expect(Arrays.copyOf(noise(MIB), 2 * KIB));
     }
 
     private List<Buffer> fillPoolTo(long bytes) {

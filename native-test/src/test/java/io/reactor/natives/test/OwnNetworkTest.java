@@ -10,10 +10,12 @@ import io.reactor.channel.DatagramChannel;
 import io.reactor.channel.Transport;
 import java.io.IOException;
 import java.net.BindException;
+import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Cases that need the network set up differently. Each runs in a JVM that has a network namespace to itself. */
@@ -41,6 +43,27 @@ class OwnNetworkTest extends UdpContract {
                 "tc qdisc add dev lo root tbf rate 20mbit burst 4k limit 1m",
                 "datagramsWaitForRoomEvenWhileClosing",
                 "aProducerThatIgnoresTheBacklogLosesOnlyWhatIsRefused");
+    }
+
+    @Test
+    @Tag("long")
+    void withALinkLocalAddressAndSocketsThatAreIpv6OnlyByDefault() throws Exception {
+        Platform.requireIpv6();
+        runAfter(
+                "ip addr add fe80::1/64 dev lo nodad && echo 1 > /proc/sys/net/ipv6/bindv6only",
+                "aScopeGoesToTheSystemAndComesBack",
+                "aBarePortStillServesIpv4");
+    }
+
+    void aScopeGoesToTheSystemAndComesBack() throws Exception {
+        Channel listener = done(server(ECHO).bind("fe80::1%lo", 0));
+        var scoped = (Inet6Address) addressOf(listener).getAddress();
+        assertEquals(NetworkInterface.getByName("lo").getIndex(), scoped.getScopeId());
+        done(client().connect(listener.localAddress()));
+    }
+
+    void aBarePortStillServesIpv4() throws Exception {
+        dial(at("127.0.0.1", portOf(done(server(ECHO).bind(0)).localAddress()))).expectEcho();
     }
 
     void datagramsWaitForRoomEvenWhileClosing() throws Exception {

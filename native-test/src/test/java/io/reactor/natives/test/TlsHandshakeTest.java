@@ -20,14 +20,18 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.SocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import javax.net.ssl.SNIHostName;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
 import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -287,6 +291,32 @@ class TlsHandshakeTest extends TlsContract {
                 List.of(renewed.leaf()),
                 echoOnce(client.newHandler(), server.address()).peerCertificates());
         before.expectEcho();
+    }
+
+    @Test
+    void theCaseOfTheNameThatAClientSendsDoesNotMatter() throws Exception {
+        var server = tlsEchoServer(
+                serverSettings(Pki.localhost(), Pki.host("a.b.test")).build());
+        SSLSocket socket = layer(Pki.jdkContext(null), dial(server.address()), true);
+        SSLParameters parameters = socket.getSSLParameters();
+        parameters.setServerNames(List.of(new SNIHostName("A.B.Test".getBytes(StandardCharsets.US_ASCII))));
+        socket.setSSLParameters(parameters);
+        shakeHands(socket, TLS_13);
+        assertEquals(Pki.host("a.b.test").leaf(), socket.getSession().getPeerCertificates()[0]);
+    }
+
+    @Test
+    void aSessionIsKeptForEachPortOfAHost() throws Exception {
+        TlsContext client = clientSettings().build();
+        List<EchoServer> servers = List.of(
+                tlsEchoServer(serverSettings().build()),
+                tlsEchoServer(serverSettings().build()));
+        for (boolean resumed : new boolean[] {false, true}) {
+            for (EchoServer server : servers) {
+                assertEquals(
+                        resumed, echoOnce(client.newHandler(), server.address()).resumed());
+            }
+        }
     }
 
     private void assertRefused(TlsContext server, TlsHandler client, String reason) throws Exception {

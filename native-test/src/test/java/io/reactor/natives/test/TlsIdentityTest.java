@@ -252,6 +252,17 @@ class TlsIdentityTest {
         mistakes.forEach(mistake -> assertThrows(IllegalArgumentException.class, mistake));
     }
 
+    @Test
+    void anAuthorityWithTheIssuersNameAndAnotherKeyIsLeftOut() throws Exception {
+        Pki.Issued leaf = issued("ec");
+        String namesake = Pki.openssl(
+                "req -x509 -days 99 -subj /CN=root -key", Pki.selfSigned().key());
+        Path all = write(namesake + read(leaf.certificate(), Pki.root().certificate()));
+        assertEquals(
+                List.of(leaf.leaf(), Pki.root().leaf()),
+                TlsIdentity.fromPem(all, leaf.key()).chain());
+    }
+
     private static Pki.Issued issued(String type) throws Exception {
         return switch (type) {
             case "rsa" -> Pki.localhost(type, Pki.RSA, Pki.root());

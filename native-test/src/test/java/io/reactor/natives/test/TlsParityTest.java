@@ -146,6 +146,73 @@ class TlsParityTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"JDK", "OPENSSL"})
+    void theServersOrderOfCipherSuitesCounts(Engine engine) throws Exception {
+        String weaker = "TLS_AES_128_GCM_SHA256";
+        String stronger = "TLS_AES_256_GCM_SHA384";
+        TlsContext client = on(engine, TlsContext.forClient())
+                .trust(Pki.root().certificate())
+                .cipherSuites(weaker, stronger)
+                .build();
+        TlsContext server = server(engine).cipherSuites(stronger, weaker).build();
+        assertEquals(stronger, shakeHands(client, server).resultNow().cipherSuite());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"JDK", "OPENSSL"})
+    void aClientRefusesACertificateMessageOverTheLimit(Engine engine, @TempDir Path folder) throws Exception {
+        TlsIdentity huge =
+                reissued(folder, "-addext subjectAltName=DNS:localhost -addext nsComment=" + "x".repeat(40_000));
+        Future<TlsSession> refused = shakeHands(
+                client(engine), on(Engine.OPENSSL, TlsContext.forServer(huge)).build());
+        assertMentions(refused.exceptionNow().getMessage(), "size");
+    }
+
+    @Test
+    void openSslKeepsTheJdksLimitOnTheLengthOfAChain() throws Exception {
+        Pki.Issued leaf = Pki.localhost("chained", Pki.EC, Pki.intermediate());
+        var identity = TlsIdentity.of(
+                leaf.identity().key(), List.of(leaf.leaf(), Pki.intermediate().leaf()));
+        TlsContext server = on(Engine.JDK, TlsContext.forServer(identity)).build();
+        // This also has the JDK read the property, so that the other tests do not see it.
+        assertEquals(
+                2,
+                shakeHands(client(Engine.JDK), server)
+                        .resultNow()
+                        .peerCertificates()
+                        .size());
+        String property = "jdk.tls.client.maxInboundCertificateChainLength";
+        System.setProperty(property, "1");
+        try {
+            assertMentions(
+                    shakeHands(client(Engine.OPENSSL), server).exceptionNow().getMessage(), "the limit is 1");
+        } finally {
+            System.clearProperty(property);
+        }
+    }
+
+    /** It would tell the peer that it has had everything. */
+    @ParameterizedTest
+    @CsvSource({"JDK,false", "OPENSSL,false", "JDK,true", "OPENSSL,true"})
+    void closeNotifyIsLeftOutOnlyIfAWriteWasLost(Engine engine, boolean losesWrite) throws Exception {
+        try (EmbeddedTls pair =
+                new EmbeddedTls(client(engine), server(engine).protocols(TLS_12).build())) {
+            pair.server().channel().pipeline().addLast(new Recorder());
+            pair.exchange(4);
+            pair.client().channel().shutdownOutput();
+            pair.exchange(1);
+            if (losesWrite) {
+                pair.server().writeOutbound(Buffer.wrap(new byte[1]));
+            }
+            pair.server().channel().close();
+            pair.server().runPendingTasks();
+            try (Buffer alert = pair.server().readOutbound(Buffer.class)) {
+                assertEquals(losesWrite, alert == null);
+            }
+        }
+    }
+
     private static EmbeddedTls presenting(TlsIdentity identity, Engine engine, TlsContext.Builder server)
             throws Exception {
         Path root = Pki.root().certificate();

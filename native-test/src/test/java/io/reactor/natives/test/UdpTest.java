@@ -184,4 +184,13 @@ class UdpTest extends UdpContract {
         InetSocketAddress taken = udpPeer().address();
         assertFails(BindException.class, udp().bind(taken), "127.0.0.1:" + taken.getPort(), "in use");
     }
+
+    @Test
+    void sendersThatShareAPortNumberAreToldApart() throws Exception {
+        Platform.requireLinux();
+        DatagramChannel server = bound(ECHO);
+        UdpPeer first = udpPeer();
+        first.expectEcho(noise(1), server.localAddress());
+        udpPeer(at("127.0.0.2", first.address().getPort())).expectEcho(noise(2), server.localAddress());
+    }
 }

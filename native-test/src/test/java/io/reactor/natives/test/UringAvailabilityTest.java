@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where io_uring works, and what is said where it does not. */
 class UringAvailabilityTest {
@@ -107,6 +108,13 @@ class UringAvailabilityTest {
         var command = new ArrayList<>(List.of("prlimit", "--nofile=128"));
         command.addAll(Programs.javaWithClassPath(GRANT, "-Dloops=128", ECHO, "IO_URING", "once"));
         assertRefused(command, "Too many open files");
+    }
+
+    /** Old kernels answer ENOSYS, and older containers EPERM. */
+    @ParameterizedTest
+    @ValueSource(strings = {"38", "1"})
+    void epollKeepsTimeWhereItsPreciseWaitIsRefused(String errno) throws Exception {
+        assertMentions(Programs.run(filtered("441", errno, "EPOLL")), "transport epoll");
     }
 
     private static boolean hasPendingReceive() throws IOException {
