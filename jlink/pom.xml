@@ -17,6 +17,8 @@
     <test.jvmFlags>-Xmx256m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvmFlags>
     <!-- The first build downloads plugins. -->
     <test.timeout>10m</test.timeout>
+    <!-- It would warn that there are no main classes. -->
+    <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
   </properties>
 
   <build>

@@ -30,7 +30,7 @@ class FreshCloneTest {
 
     @Test
     void anotherBuildElsewhereGivesTheSameBytes() throws Exception {
-        Repository second = cloneAndInstall("second-clone", "077", "Asia/Tokyo", "ja");
+        Repository second = cloneAndInstall("second-clone", "002", "Asia/Tokyo", "ja");
         for (String ending : List.of(".jar", ".pom")) {
             assertFalse(first.files(ending).isEmpty());
             assertEquals(first.files(ending), second.files(ending));
