@@ -38,7 +38,8 @@ public record H2Load(int clients, int streams, int bodyBytes, boolean tls) imple
 
     /** Logging each request slows h2load down, so latency comes from a short run of its own. */
     Round measure(ServerProcess server, Duration time) throws IOException {
-        Process process = start(server, time.compareTo(LATENCY_SAMPLE) < 0 ? LATENCY_SAMPLE : time, List.of());
+        exchangeOnce(server);
+        Process process = start(server, time, timed(time));
         try (var output = process.inputReader()) {
             skipTo(output, "Main benchmark duration is started");
             CpuTime before = server.cpuTime();
@@ -54,6 +55,18 @@ public record H2Load(int clients, int streams, int bodyBytes, boolean tls) imple
         }
     }
 
+    /** A timed h2load never ends if a handshake outlasts it, as those of a cold server can. */
+    private void exchangeOnce(ServerProcess server) throws IOException {
+        try (var output =
+                start(server, Duration.ZERO, List.of("-n" + clients * streams)).inputReader()) {
+            countResponses(output.readAllAsString());
+        }
+    }
+
+    private static List<String> timed(Duration time) {
+        return List.of("--warm-up-time=" + Round.LEAD_IN.toMillis() + "ms", "-D" + time.toMillis() + "ms");
+    }
+
     private long countResponses(String report) throws IOException {
         Matcher figures = REPORT.matcher(report);
         // A response that had begun during the lead-in counts without its first bytes.
@@ -67,7 +80,8 @@ public record H2Load(int clients, int streams, int bodyBytes, boolean tls) imple
 
     private Histogram sampleLatency(ServerProcess server) throws IOException {
         Path log = Files.createTempFile("h2load", ".tsv");
-        Process process = start(server, LATENCY_SAMPLE, List.of("--log-file=" + log));
+        Process process =
+                start(server, LATENCY_SAMPLE, Launch.join(timed(LATENCY_SAMPLE), List.of("--log-file=" + log)));
         try {
             process.getInputStream().transferTo(OutputStream.nullOutputStream());
             var nanos = new Histogram(3);
@@ -81,7 +95,6 @@ public record H2Load(int clients, int streams, int bodyBytes, boolean tls) imple
 
     private Process start(ServerProcess server, Duration time, List<String> options) throws IOException {
         var command = new ArrayList<>(List.of("h2load", "-c" + clients, "-m" + streams));
-        command.addAll(List.of("--warm-up-time=" + Round.LEAD_IN.toMillis() + "ms", "-D" + time.toMillis() + "ms"));
         command.addAll(options);
         command.add((tls ? "https" : "http") + "://127.0.0.1:" + ((InetSocketAddress) server.address()).getPort()
                 + "/plaintext");

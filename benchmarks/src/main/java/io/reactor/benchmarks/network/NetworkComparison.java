@@ -12,12 +12,16 @@ import io.reactor.channel.Transport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.HdrHistogram.Histogram;
 
 /** Measures network rows in alternating rounds. A row takes over the last row's processes if it would start the same. */
 public final class NetworkComparison implements AutoCloseable {
     private static final Unit THROUGHPUT = new Unit("per CPU s", true);
     private static final Unit LATENCY = Unit.cost("µs at p99");
     private static final int TRIAL_ROUNDS = 3;
+
+    /** One hiccup of the machine spoils a round's p99, so a fixed-rate row cuts each round into several. */
+    private static final int PACED_CUTS = 4;
 
     private final Settings settings;
     private final List<ServerProcess> servers = new ArrayList<>();
@@ -43,7 +47,7 @@ public final class NetworkComparison implements AutoCloseable {
                 String rival = row.pipelines().isEmpty() ? "JDK sockets on virtual threads" : netty.toString();
                 contenders.add(new Contender(row, isOurs ? server.transport() : rival, server));
             }
-            alternate(contenders, settings.rounds());
+            alternate(contenders, settings.rounds() * cuts(row));
             return new Result(
                     row.load() instanceof PacedLoad ? LATENCY : THROUGHPUT,
                     contenders.getFirst().side(),
@@ -60,7 +64,7 @@ public final class NetworkComparison implements AutoCloseable {
         try (var cores = new Cores();
                 var server = new ServerProcess(rival(row, netty), cores)) {
             var contender = new Contender(row, netty.toString(), server);
-            alternate(List.of(contender), TRIAL_ROUNDS);
+            alternate(List.of(contender), TRIAL_ROUNDS * cuts(row));
             double median = contender.side().samples().median();
             return row.load() instanceof PacedLoad ? 1e6 / median : median;
         }
@@ -72,6 +76,10 @@ public final class NetworkComparison implements AutoCloseable {
         servers.forEach(ServerProcess::close);
         servers.clear();
         running = List.of();
+    }
+
+    private static int cuts(NetworkRow row) {
+        return row.load() instanceof PacedLoad ? PACED_CUTS : 1;
     }
 
     private Launch rival(NetworkRow row, NettyVariant netty) throws IOException {
@@ -125,7 +133,7 @@ public final class NetworkComparison implements AutoCloseable {
 
         void runRound() throws IOException {
             double compiledBefore = server.compilerSeconds();
-            Round round = Round.measure(server, row.load(), settings.round());
+            Round round = Round.measure(server, row.load(), settings.round().dividedBy(cuts(row)));
             if (round.messages() == 0) {
                 throw new IOException(label + " answered nothing in a whole round");
             }
@@ -151,7 +159,14 @@ public final class NetworkComparison implements AutoCloseable {
                             / rounds.stream().mapToLong(Round::messages).sum(),
                     micros(50).median(),
                     micros(99).median(),
-                    row.load() instanceof PacedLoad ? micros(99.9).median() : Double.NaN);
+                    row.load() instanceof PacedLoad ? overallMicros(99.9) : Double.NaN);
+        }
+
+        /** Takes all rounds together, so that a stall in only a few of them still shows. */
+        private double overallMicros(double percentile) {
+            var nanos = new Histogram(3);
+            rounds.forEach(round -> nanos.add(round.latencyNanos()));
+            return nanos.getValueAtPercentile(percentile) / 1e3;
         }
 
         private Samples micros(double percentile) {

@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A bar for each row, from 1× to its ratio on a log scale, as SVG. It has its own ground, in light or dark. */
 final class Chart {
-    private static final int WIDTH = 880;
-    private static final int NAMES_END = 200;
-    private static final int PLOT_START = 220;
-    private static final int PIXELS_PER_DOUBLING = 90;
+    private static final int WIDTH = 900;
+    private static final int NAMES_END = 170;
+    private static final int PLOT_START = 190;
+    private static final int PIXELS_PER_DOUBLING = 85;
     private static final double LEAST = 0.25;
     private static final double MOST = 8;
-    private static final int RATIOS_END = 735;
+    private static final int RATIOS_END = 670;
     private static final int TOP = 84;
     private static final int LINE = 18;
     private static final String STYLE = """
@@ -88,7 +88,7 @@ final class Chart {
             box("ink", x(ratios.min()), x(ratios.max()), y, 1);
             text(RATIOS_END, y, "end", Table.ratio(ratios.median()));
             box(verdict.word, RATIOS_END + 8, RATIOS_END + 14, y, 12);
-            words = verdict.word + (Verdict.isP99Behind(result) ? ", p99 behind" : "");
+            words = verdict.describe(result, row.goal()) + (Verdict.isP99Behind(result) ? ", p99 behind" : "");
         }
         goalMark(x(row.goal().ratio()), y);
         text(RATIOS_END + 20, y, "start", words);

@@ -7,7 +7,7 @@ import java.util.function.ToDoubleFunction;
 /** The one table of results. */
 public final class ResultTable {
     private static final String CAPTION = "A ratio above 1× is in our favour, and ± is half the range of the rounds."
-            + " Each pair of figures is io.reactor / its rival.";
+            + " Each pair of figures is io.reactor / its rival; for CPU and latency, less is better.";
     private static final List<String> HEADINGS = List.of(
             "row",
             "ratio",
@@ -75,7 +75,9 @@ public final class ResultTable {
 
     private static String verdict(Result result, Goal goal) {
         Verdict verdict = Verdict.of(result, goal);
-        String word = verdict == Verdict.MET || verdict == Verdict.LEVEL ? verdict.word : "**" + verdict.word + "**";
+        String word = verdict == Verdict.MET || verdict == Verdict.LEVEL
+                ? verdict.word
+                : "**" + verdict.describe(result, goal) + "**";
         return word + (Verdict.isP99Behind(result) ? ", **p99 behind**" : "");
     }
 

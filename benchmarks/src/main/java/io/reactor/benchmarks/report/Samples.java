@@ -37,10 +37,15 @@ public record Samples(List<Double> values) {
                 .toList());
     }
 
-    /** Returns half the range as a share of the median, or nothing for a lone sample. */
+    /** Returns half the range as a share of the median, or both ends if it is too wide for that to make sense. */
     String spread() {
         double spread = (max() - min()) / 2 / median();
-        return values.size() > 1 && Double.isFinite(spread) ? String.format(Locale.ROOT, " ±%.0f%%", 100 * spread) : "";
+        if (values.size() == 1 || !Double.isFinite(spread)) {
+            return "";
+        }
+        return spread < 0.5
+                ? String.format(Locale.ROOT, " ±%.0f%%", 100 * spread)
+                : " (" + Table.number(min()) + " to " + Table.number(max()) + ")";
     }
 
     @Override

@@ -30,6 +30,11 @@ enum Verdict {
         return goal.ratio() <= 1 ? LEVEL : MISSED;
     }
 
+    /** Names it, and says so if the ratio is reached and only the user CPU is not. */
+    String describe(Result result, Goal goal) {
+        return this == MISSED && result.ratios().median() >= goal.ratio() ? "missed on user CPU" : word;
+    }
+
     static boolean isP99Behind(Result result) {
         return result.share(Side::p99Micros) > 1 + NOISE;
     }

@@ -45,7 +45,7 @@ class PageTest {
         String chart = Files.readString(page.resolveSibling("performance.svg"));
         assertTrue(chart.contains(">0.50×<"), chart);
         assertTrue(
-                chart.contains("class='behind' x='310.0' y='105.0' width='90.0'"), "a bar of one doubling, left of 1×");
+                chart.contains("class='behind' x='275.0' y='105.0' width='85.0'"), "a bar of one doubling, left of 1×");
     }
 
     @Test
