@@ -27,7 +27,8 @@ final class Block {
     // Back with its slab or unpooled allocator. Guarded by the slab's size class, or else by this block.
     boolean isReturned;
 
-    // Where it was last cached. If that is on the releasing thread, release needs no lookup.
+    // Of the thread that allocated it, or that now caches it. If that is on the releasing thread, release needs no
+    // lookup.
     @Nullable
     Shelf shelf;
 

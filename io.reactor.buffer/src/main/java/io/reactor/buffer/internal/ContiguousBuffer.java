@@ -1,8 +1,11 @@
 package io.reactor.buffer.internal;
 
+import io.reactor.base.internal.Handles;
 import io.reactor.buffer.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +16,8 @@ public final class ContiguousBuffer extends IndexedBuffer {
     private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
     private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
     private static final int REFERENCES_PER_REFILL = 256;
+    private static final VarHandle REFERENCES =
+            Handles.field(MethodHandles.lookup(), ContiguousBuffer.class, "references", int.class);
 
     private Block block;
     private MemorySegment segment;
@@ -109,7 +114,25 @@ public final class ContiguousBuffer extends IndexedBuffer {
     @Override
     protected void deallocate() {
         clearIndices();
-        block.release(references);
+        Shelf home = block.shelf;
+        if (home != null && home.isReleasedOnlyByCurrentThread()) {
+            int held = references;
+            references = 0;
+            giveBack(held);
+        } else if (!block.isWrapped() && (home == null || !home.leaveToOwner(this))) {
+            giveBackAtomically();
+        }
+    }
+
+    /** Of two threads that race to release this handle, only one finds references in it. */
+    void giveBackAtomically() {
+        giveBack((int) REFERENCES.getAndSet(this, 0));
+    }
+
+    private void giveBack(int held) {
+        if (held > 0) {
+            block.release(held);
+        }
     }
 
     @Override

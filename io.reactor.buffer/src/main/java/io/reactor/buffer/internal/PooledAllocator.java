@@ -93,6 +93,7 @@ public final class PooledAllocator extends BlockAllocator {
             throw refuse(sizeClass.blockBytes);
         }
         signalAnyPressure();
+        block.shelf = shelf;
         if (shelf != null) {
             shelf.refill();
         }

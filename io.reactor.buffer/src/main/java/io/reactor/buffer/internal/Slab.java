@@ -39,7 +39,7 @@ final class Slab {
         return block;
     }
 
-    /** Returns false if the block is here already, as after two threads raced to release one handle. */
+    /** Returns false if the block is here already, as after a release raced with a move of the same handle. */
     boolean give(Block block) {
         if (block.isReturned) {
             return false;

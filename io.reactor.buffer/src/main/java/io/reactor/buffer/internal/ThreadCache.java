@@ -17,7 +17,8 @@ final class ThreadCache {
         int bytesPerShelf = (int) Math.min(MAX_BYTES_PER_SHELF, poolLimitBytes / 256);
         shelves = Arrays.stream(classes)
                 .filter(size -> size.blockBytes <= bytesPerShelf)
-                .map(size -> new Shelf(size, Math.min(bytesPerShelf / size.blockBytes, MAX_BLOCKS_PER_SHELF)))
+                .map(size ->
+                        new Shelf(size, Math.min(bytesPerShelf / size.blockBytes, MAX_BLOCKS_PER_SHELF), owner::offer))
                 .toArray(Shelf[]::new);
     }
 

@@ -47,7 +47,7 @@ public final class UnpooledAllocator extends BlockAllocator {
 
     @Override
     void recycle(Block block) {
-        // Two threads that race to release one handle both get here.
+        // A release that races with a move of the same handle gets here twice.
         synchronized (block) {
             if (!block.isReturned) {
                 block.isReturned = true;
