@@ -360,7 +360,8 @@ final class OutboundQueue implements SendQueue {
         queuedTotal += size;
     }
 
-    private void watch(@Nullable Promise<Channel> promise) {
+    /** Has the promise succeed once all that is queued has been sent. */
+    void watch(@Nullable Promise<Channel> promise) {
         if (promise != null) {
             if (watched == null) {
                 watched = new ArrayDeque<>(2);

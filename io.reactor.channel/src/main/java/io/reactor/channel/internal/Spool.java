@@ -171,7 +171,7 @@ final class Spool implements ChunkReader.Receiver {
             }
             channel.output.failBecauseEnded(promise);
         } else if (promise != null) {
-            channel.output.afterCall(() -> completeWithLastChunk(promise));
+            completeWithLastChunk(promise);
         }
         releaseWaiting();
     }
@@ -196,10 +196,16 @@ final class Spool implements ChunkReader.Receiver {
     }
 
     private void completeWithLastChunk(Promise<Channel> whole) {
-        if (lastChunk == null) {
-            whole.trySuccess(channel);
+        Promise<Channel> last = lastChunk;
+        if (last != null) {
+            channel.output.afterCall(() -> whole.completeWith(last.toCompletionStage()));
+        } else if (target != channel.pipeline.head) {
+            // There was nothing to send, but success also speaks for earlier writes, which a handler may still hold.
+            target.invokeWrite(Buffer.wrap(new byte[0]), whole);
+        } else if (channel.output.hasEnded()) {
+            channel.output.failBecauseEnded(whole);
         } else {
-            whole.completeWith(lastChunk.toCompletionStage());
+            channel.output.queue.watch(whole);
         }
     }
 
