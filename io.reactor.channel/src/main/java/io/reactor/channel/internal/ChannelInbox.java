@@ -3,6 +3,7 @@ package io.reactor.channel.internal;
 import io.reactor.base.Promise;
 import io.reactor.base.internal.Inbox;
 import io.reactor.base.internal.Ownership;
+import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.spi.MessageSize;
 import java.io.IOException;
@@ -19,7 +20,11 @@ final class ChannelInbox {
     private final DefaultChannel channel;
     private final Inbox arrivals = new Inbox();
     private final AtomicLong writtenBytes = new AtomicLong();
+    // What objects of unknown size are expected to grow by. It counts towards writability, and never towards the limit.
+    private final AtomicLong writtenGuesses = new AtomicLong();
     private volatile long publishedTakenBytes;
+    private volatile long publishedTakenGuesses;
+    private volatile long expectedGrowthBytes;
     private volatile long largestWriteBytes;
     private volatile @Nullable IOException overflow;
     private volatile long lookAtBytes;
@@ -30,12 +35,20 @@ final class ChannelInbox {
     ChannelInbox(DefaultChannel channel) {
         this.channel = channel;
         arrivals.trySleep();
+        expectedGrowthBytes =
+                channel.output.queue.carriesBytes ? channel.options.highWaterBytes / MessageSize.MAX_UNKNOWN_AHEAD : 0;
     }
 
     /** Returns the size of the writes that wait here. While they are being taken it is a little too high. */
     long bytes() {
         long takenBytes = publishedTakenBytes;
         return writtenBytes.get() - takenBytes;
+    }
+
+    /** Returns how much more than {@link #bytes} the waiting writes are likely to be, once they are encoded. */
+    long guessedBytes() {
+        long takenGuesses = publishedTakenGuesses;
+        return writtenGuesses.get() - takenGuesses;
     }
 
     /** Returns the size of all writes so far. */
@@ -54,20 +67,31 @@ final class ChannelInbox {
 
     void write(HandlerContext from, Object message, @Nullable Promise<Channel> promise) {
         long size = MessageSize.charged(message);
-        boolean looks = writtenBytes.get() + size > lookAtBytes;
-        IOException refusal = overflow != null || !looks ? overflow : enforceLimit();
+        boolean unsized = size == MessageSize.NOMINAL_BYTES && !isMeasurable(message);
+        boolean invited = unsized && channel.isWritable();
+        long guess = unsized ? expectedGrowthBytes : 0;
+        boolean looks = writtenBytes.get() + size + writtenGuesses.get() + guess > lookAtBytes;
+        IOException refusal = overflow != null || !looks || invited ? overflow : enforceLimit();
         if (refusal != null) {
             refuse(message, promise, refusal);
             return;
         }
         long written = writtenBytes.addAndGet(size);
+        long guessed = guess == 0 ? writtenGuesses.get() : writtenGuesses.addAndGet(guess);
         if (looks) {
             if (size > largestWriteBytes || written - size == publishedTakenBytes) {
                 largestWriteBytes = size;
             }
-            lookAtBytes = written + Math.min(channel.output.writability.noteForeignWrite(), LOOK_EVERY_BYTES);
+            lookAtBytes = written + guessed + Math.min(channel.output.writability.noteForeignWrite(), LOOK_EVERY_BYTES);
         }
-        submit(new Write(from, message, promise, size));
+        submit(
+                unsized
+                        ? new UnsizedWrite(from, message, promise, guess, invited)
+                        : new Write(from, message, promise, size));
+    }
+
+    private static boolean isMeasurable(Object message) {
+        return message instanceof Buffer || message instanceof byte[] || message instanceof CharSequence;
     }
 
     /** Has the next writer look, because the room that the last one saw may be gone. */
@@ -136,19 +160,48 @@ final class ChannelInbox {
     private void runAll(ArrayDeque<Runnable> batch) {
         Writability writability = channel.output.writability;
         long unpublishedBytes = 0;
+        long unpublishedGuesses = 0;
+        long largestGrowth = -1;
         for (Runnable request = batch.poll(); request != null; request = batch.poll()) {
             if (request instanceof Write write) {
                 unpublishedBytes += write.size;
+                unpublishedGuesses += write instanceof UnsizedWrite unsized ? unsized.guess : 0;
                 // First, or another writer might see a large message in the queue without its exemption from the limit.
                 writability.noteMessageSize(write.size);
             }
-            if (unpublishedBytes >= LOOK_EVERY_BYTES || (unpublishedBytes > 0 && !(batch.peek() instanceof Write))) {
+            if (unpublishedBytes + unpublishedGuesses >= LOOK_EVERY_BYTES
+                    || (unpublishedBytes > 0 && !(batch.peek() instanceof Write))) {
                 long before = publishedTakenBytes;
                 publishedTakenBytes = before + unpublishedBytes;
                 unpublishedBytes = 0;
+                if (unpublishedGuesses > 0) {
+                    long guessesBefore = publishedTakenGuesses;
+                    publishedTakenGuesses = guessesBefore + unpublishedGuesses;
+                    unpublishedGuesses = 0;
+                }
             }
-            request.run();
+            if (request instanceof UnsizedWrite unsized) {
+                largestGrowth = Math.max(largestGrowth, runMeasured(unsized));
+            } else {
+                request.run();
+            }
         }
+        if (largestGrowth >= 0) {
+            long fading = expectedGrowthBytes / 2;
+            expectedGrowthBytes = Math.min(Math.max(largestGrowth, fading), channel.options.highWaterBytes);
+        }
+    }
+
+    /** Returns by how much its encoder made it larger than it was counted as. */
+    private long runMeasured(UnsizedWrite write) {
+        Output output = channel.output;
+        long before = output.queue.queuedTotal() + output.writability.heldByHandlers;
+        write.run();
+        long encoded = output.queue.queuedTotal() + output.writability.heldByHandlers - before;
+        if (write.invited && output.writability.isAboveHighWater()) {
+            output.writability.excuse(Math.max(encoded, 0));
+        }
+        return Math.max(encoded - MessageSize.NOMINAL_BYTES, 0);
     }
 
     private void drainLater() {
@@ -191,7 +244,21 @@ final class ChannelInbox {
         }
     }
 
-    private static final class Write extends Request {
+    /** A write whose size only its encoder knows. */
+    private static final class UnsizedWrite extends Write {
+        private final long guess;
+        // The channel was writable.
+        private final boolean invited;
+
+        UnsizedWrite(
+                HandlerContext from, Object message, @Nullable Promise<Channel> promise, long guess, boolean invited) {
+            super(from, message, promise, MessageSize.NOMINAL_BYTES);
+            this.guess = guess;
+            this.invited = invited;
+        }
+    }
+
+    private static class Write extends Request {
         private final HandlerContext from;
         private final Object message;
         private final @Nullable Promise<Channel> promise;

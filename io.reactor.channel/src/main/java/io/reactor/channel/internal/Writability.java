@@ -30,6 +30,7 @@ final class Writability {
     private boolean ended;
     private boolean pausingReads;
     private long largestMessageBytes;
+    private long excusedBytes;
     private @Nullable List<Promise<Channel>> waiting;
 
     Writability(DefaultChannel channel, OutboundQueue queue) {
@@ -62,7 +63,7 @@ final class Writability {
 
     /** The largest message stands for the one being sent, which may be of any size. Approximate off the loop. */
     boolean isOver(long limitBytes, @Nullable ChannelInbox inbox) {
-        long pending = queue.bytes() + heldByHandlers + (inbox == null ? 0 : inbox.bytes());
+        long pending = queue.bytes() + heldByHandlers + (inbox == null ? 0 : inbox.bytes()) - excusedBytes;
         return pending > limitBytes
                 && pending - Math.max(largestMessageBytes, inbox == null ? 0 : inbox.largestWriteBytes()) > limitBytes;
     }
@@ -77,6 +78,11 @@ final class Writability {
         if (bytes > largestMessageBytes) {
             largestMessageBytes = bytes;
         }
+    }
+
+    /** Keeps out of the hard limit what a writer could not have known of: the channel was writable when it wrote. */
+    void excuse(long bytes) {
+        excusedBytes += bytes;
     }
 
     /** Called off the loop. Returns how much more can be written before the next mark or limit is reached. */
@@ -103,6 +109,9 @@ final class Writability {
         }
         boolean before = writable;
         boolean after = pending <= (before ? options.highWaterBytes : options.lowWaterBytes);
+        if (excusedBytes != 0) {
+            excusedBytes = after ? 0 : Math.min(excusedBytes, pending);
+        }
         // If another thread turned it off, handlers have yet to hear of that.
         if (!ended && (after != before || after != writableAtLastUpdate)) {
             writable = after;
@@ -179,6 +188,6 @@ final class Writability {
 
     private long pendingBytes() {
         ChannelInbox inbox = channel.inboxIfAny();
-        return queue.bytes() + heldByHandlers + (inbox == null ? 0 : inbox.bytes());
+        return queue.bytes() + heldByHandlers + (inbox == null ? 0 : inbox.bytes() + inbox.guessedBytes());
     }
 }
