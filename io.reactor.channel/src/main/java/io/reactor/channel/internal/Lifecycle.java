@@ -301,7 +301,7 @@ final class Lifecycle {
         Throwable cause = failure;
         boolean toldByFuture = opening != null && (!opening.isDone() || opening.isCancelled());
         channel.output.catchUp();
-        channel.output.dropQueued(cause == null && wasActive);
+        channel.output.dropQueued(cause == null && (wasActive || opening == null));
         if (cause != null && !toldByFuture && !channel.output.wasReported(cause)) {
             channel.pipeline.head.fireExceptionCaught(cause);
         }

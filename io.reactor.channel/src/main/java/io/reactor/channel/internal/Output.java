@@ -53,6 +53,8 @@ final class Output {
     private long earlySendStart;
     private long lastProgressNanos;
     private long unwatchedEnd;
+    // Set while a handler may have an unwatched write, whose place in the queue is not known yet.
+    private boolean unwatchedHeld;
     private @Nullable Throwable endCause;
     private @Nullable IOException sendFailure;
     private boolean endReported;
@@ -95,8 +97,9 @@ final class Output {
             inWatchedWrite = false;
             inCall = false;
         }
-        if (promise == null && queue.queuedTotal() != start) {
-            unwatchedEnd = queue.queuedTotal();
+        if (promise == null) {
+            unwatchedEnd = queue.queuedTotal() != start ? queue.queuedTotal() : unwatchedEnd;
+            unwatchedHeld |= callStart != start;
         }
         // A write that ends the output is settled right here, which spares most streams a visit from the loop.
         if (state == State.OPEN || !needsSettling) {
@@ -278,7 +281,7 @@ final class Output {
         while (!spools.isEmpty()) {
             call(spools.getFirst()::cancel);
         }
-        if (reportUnwatched && unwatchedEnd > queue.sentTotal()) {
+        if (reportUnwatched && (unwatchedEnd > queue.sentTotal() || (unwatchedHeld && !queue.isEmpty()))) {
             failBecauseEnded(null);
         }
         for (Promise<Channel> promise : queue.clear()) {
@@ -375,6 +378,10 @@ final class Output {
             from.passFlush();
         } finally {
             inCall = false;
+        }
+        if (unwatchedHeld && writability.heldByHandlers == 0) {
+            unwatchedHeld = false;
+            unwatchedEnd = queue.queuedTotal();
         }
     }
 

@@ -12,6 +12,7 @@ final class Pause implements ReadPause {
     private @Nullable HandlerContext nextStage;
     private long owedMessages;
     private boolean resumed;
+    private boolean holding;
 
     private Pause(DefaultChannel channel, @Nullable HandlerContext reader) {
         this.channel = channel;
@@ -20,17 +21,15 @@ final class Pause implements ReadPause {
 
     static ReadPause begin(DefaultChannel channel, @Nullable HandlerContext reader) {
         var pause = new Pause(channel, reader);
-        channel.onLoop(null, pause::hold);
+        channel.onLoop(null, pause::update);
         return pause;
     }
 
     @Override
     public void resume() {
         channel.onLoop(null, () -> {
-            if (!resumed && owedMessages == 0) {
-                letGo();
-            }
             resumed = true;
+            update();
         });
     }
 
@@ -43,7 +42,7 @@ final class Pause implements ReadPause {
                     input.awaitingOne = new ArrayList<>(1);
                 }
                 input.awaitingOne.add(this);
-                letGo();
+                update();
             }
         });
     }
@@ -57,8 +56,21 @@ final class Pause implements ReadPause {
         if (!arrived || --owedMessages > 0) {
             return false;
         }
-        hold();
+        update();
         return true;
+    }
+
+    /** Goes by the state alone, since the loop may resume a pause before it has heard that another thread began it. */
+    private void update() {
+        boolean wanted = !resumed && owedMessages == 0;
+        if (wanted != holding) {
+            holding = wanted;
+            if (wanted) {
+                hold();
+            } else {
+                letGo();
+            }
+        }
     }
 
     /** A handler's pause holds nothing beyond the next stage: it may await the answer to a message that is in there. */
