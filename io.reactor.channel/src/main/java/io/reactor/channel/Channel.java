@@ -93,6 +93,7 @@ public interface Channel extends ChannelOperations {
      *
      * @return a future that succeeds when both have closed
      * @throws IllegalArgumentException if either is linked already, or is not a connection
+     * @throws IllegalStateException if either has thrown input away, and the caller is not on that one's loop
      */
     Future<Channel> link(Channel other);
 

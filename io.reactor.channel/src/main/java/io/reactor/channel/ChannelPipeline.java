@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
  * thread it takes effect on the loop, in order with that thread's writes. Once the channel has closed, edits do nothing.
  * Edits throw {@link IllegalArgumentException} for a name that is taken or a stateful handler that was added before,
  * and {@link NoSuchElementException} for a name or handler that is not here.
+ *
+ * <p>A handler that another thread adds gets all that arrives after that call. If it would be the last to read, and the
+ * connection has already thrown input away for lack of one, the edit throws {@link IllegalStateException}. If that happens
+ * while the edit is on its way to the loop, the connection is aborted with the same error.
  */
 public interface ChannelPipeline {
     /** Returns the channel. */

@@ -1,5 +1,6 @@
 package io.reactor.channel.internal;
 
+import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelPipeline;
@@ -28,6 +29,10 @@ final class DefaultPipeline implements ChannelPipeline {
     @Nullable
     WriteRoom writeRoom;
 
+    /** Of those that are unfinished, the one nearest the tail. */
+    @Nullable
+    Handover lastHandover;
+
     private final DefaultChannel channel;
     private final List<HandlerContext> declared = new ArrayList<>(2);
     private @Nullable Edit firstUnlinked;
@@ -39,6 +44,8 @@ final class DefaultPipeline implements ChannelPipeline {
     private boolean adding;
     private volatile int unfinishedEdits;
     private volatile boolean refused;
+    // Input has been thrown away since the loop last added a handler that would have taken it.
+    private volatile boolean lostInput;
 
     DefaultPipeline(DefaultChannel channel, Unhandled unhandled) {
         this.channel = channel;
@@ -176,6 +183,21 @@ final class DefaultPipeline implements ChannelPipeline {
         return refused;
     }
 
+    /** An object that a handler lets pass is taken to be of no interest, unlike bytes, or all that a decoder gives. */
+    void noteUntaken(Object message) {
+        if (!lostInput && unhandled == Unhandled.BY_DEFAULT && !channel.kind.survivesErrors()) {
+            lostInput =
+                    message instanceof Buffer bytes ? !bytes.isReleased() && bytes.isReadable() : tail.isLastReader();
+        }
+    }
+
+    /** Throws if the caller, who is about to add a last reader, has lost a race with the peer. */
+    void checkNoInputWasMissed() {
+        if (lostInput && !channel.loop.inEventLoop() && channel.isOpen()) {
+            throw missedInput();
+        }
+    }
+
     boolean holdsInput() {
         HandlerContext context = head;
         while (context != tail && !context.holdsInput()) {
@@ -188,7 +210,8 @@ final class DefaultPipeline implements ChannelPipeline {
     void resumeHandlers() {
         for (var context = tail.previous; context != head && !context.isReadPaused(); context = context.previous) {
             if (context.holdsInput()) {
-                context.invoke(ChannelHandler::channelReadResumed);
+                HandlerContext holder = context;
+                new Handover(this, holder).make(() -> holder.invoke(ChannelHandler::channelReadResumed));
             }
         }
     }
@@ -239,6 +262,17 @@ final class DefaultPipeline implements ChannelPipeline {
         int position = locate.getAsInt();
         HandlerContext removed = removes ? declared.get(position) : null;
         HandlerContext added = null;
+        boolean addsLastReader = handler != null
+                && (lostInput || !channel.loop.inEventLoop())
+                && reads(handler)
+                && !hasReaderFrom(position + (removes ? 1 : 0));
+        if (addsLastReader) {
+            checkNoInputWasMissed();
+            // The loop knows what has been read, so a handler that it adds is meant to start from here.
+            if (channel.loop.inEventLoop()) {
+                lostInput = false;
+            }
+        }
         if (handler != null) {
             if (name != null
                     && find(context -> context != removed && context.name().equals(name)) >= 0) {
@@ -269,6 +303,7 @@ final class DefaultPipeline implements ChannelPipeline {
             added.previous = edit.after;
             added.next = position + 1 < declared.size() ? declared.get(position + 1) : tail;
         }
+        edit.racesWithInput = addsLastReader && !channel.loop.inEventLoop();
         if (lastUnlinked == null) {
             firstUnlinked = edit;
         } else {
@@ -293,6 +328,9 @@ final class DefaultPipeline implements ChannelPipeline {
     }
 
     private void finish(Edit edit) {
+        if (edit.racesWithInput && lostInput && channel.isOpen()) {
+            channel.lifecycle.abort(missedInput());
+        }
         link(edit);
         countEdits(-1);
     }
@@ -301,6 +339,9 @@ final class DefaultPipeline implements ChannelPipeline {
         edit.linked = true;
         HandlerContext removed = edit.removed;
         HandlerContext added = edit.added;
+        boolean letsGo =
+                removed != null && channel.isOpen() && (removed.holdsInput() || removed.handler.hasUnreadInput());
+        Handover handover = removed != null && letsGo ? new Handover(this, removed) : null;
         HandlerContext following = removed != null ? removed.next : edit.after.next;
         edit.after.next = added != null ? added : following;
         following.previous = added != null ? added : edit.after;
@@ -313,13 +354,41 @@ final class DefaultPipeline implements ChannelPipeline {
             greet(added);
         }
         if (removed != null) {
-            removed.invoke(ChannelHandler::handlerRemoved);
+            if (handover == null) {
+                dismiss(removed);
+            } else {
+                handover.make(() -> dismiss(removed));
+            }
             Leavers.note(channel, removed);
-            removed.setPinnedInputBytes(0);
-            if (removed.heldWriteBytes != 0) {
-                removed.setHeldWriteBytes(0);
+        }
+    }
+
+    private void dismiss(HandlerContext removed) {
+        removed.invoke(ChannelHandler::handlerRemoved);
+        removed.setPinnedInputBytes(0);
+        if (removed.heldWriteBytes != 0) {
+            removed.setHeldWriteBytes(0);
+        }
+        channel.input.noteHeldInputMoved();
+    }
+
+    private boolean hasReaderFrom(int position) {
+        for (int i = position; i < declared.size(); i++) {
+            if (reads(declared.get(i).handler)) {
+                return true;
             }
         }
+        return false;
+    }
+
+    private static boolean reads(ChannelHandler handler) {
+        return HandlerTraits.of(handler instanceof Stage stage ? stage.handler : handler)
+                .overrides(HandlerTraits.READ);
+    }
+
+    private IllegalStateException missedInput() {
+        return new IllegalStateException(channel + " has thrown away input that came before its handler or link."
+                + " Add that in the initializer or on the channel's loop, or pause reads from the initializer on.");
     }
 
     private void greet(HandlerContext added) {
@@ -375,6 +444,7 @@ final class DefaultPipeline implements ChannelPipeline {
         final @Nullable HandlerContext added;
         boolean queued;
         boolean linked;
+        boolean racesWithInput;
 
         @Nullable
         Edit next;

@@ -37,6 +37,8 @@ final class EndpointRouter implements EndpointResults {
 
     @Override
     public void received(Object message) {
+        // A handler that another thread added, or a pause that it took, before this arrived must not miss it.
+        output.catchUp();
         input.received(message);
     }
 
@@ -52,11 +54,13 @@ final class EndpointRouter implements EndpointResults {
 
     @Override
     public void inputEnded() {
+        output.catchUp();
         input.ended(null);
     }
 
     @Override
     public void receiveFailed(IOException cause) {
+        output.catchUp();
         input.ended(cause);
     }
 

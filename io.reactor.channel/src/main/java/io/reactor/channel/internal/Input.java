@@ -31,6 +31,10 @@ final class Input {
     @Nullable
     Stages stages;
 
+    /** Set while a link waits for the input that lies before an end which came earlier. */
+    @Nullable
+    Relay relayAwaitingEnd;
+
     private final DefaultChannel channel;
 
     private int pauses;
@@ -212,6 +216,13 @@ final class Input {
         if (hasPeerEnded() && !holding) {
             deliverEnd();
         }
+        noteHeldInputMoved();
+    }
+
+    void noteHeldInputMoved() {
+        if (relayAwaitingEnd != null) {
+            relayAwaitingEnd.lookForEarlierEnd();
+        }
     }
 
     void messageReached(HandlerContext context) {
@@ -239,6 +250,7 @@ final class Input {
     }
 
     private void resume() {
+        channel.output.catchUp();
         resumeDue = false;
         if (pauses > backlogs || !hasRoom() || discarding) {
             return;

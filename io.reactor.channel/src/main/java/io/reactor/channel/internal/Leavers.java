@@ -20,7 +20,10 @@ final class Leavers {
         var leavers = new ArrayList<>(inACall(channel));
         leavers.add(removed);
         channel.attributes().set(IN_A_CALL, leavers);
-        channel.loop.later(() -> channel.attributes().remove(IN_A_CALL));
+        channel.loop.later(() -> {
+            channel.attributes().remove(IN_A_CALL);
+            channel.input.noteHeldInputMoved();
+        });
     }
 
     /** Returns one whose input will come out just behind this handler. */

@@ -3,7 +3,6 @@ package io.reactor.channel.internal;
 import io.reactor.base.Future;
 import io.reactor.base.Promise;
 import io.reactor.base.internal.Ownership;
-import io.reactor.base.internal.Timer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
@@ -11,17 +10,16 @@ import io.reactor.channel.ChannelOption;
 import io.reactor.channel.ReadPause;
 import io.reactor.channel.spi.UnprovenEnd;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 
 /** One direction of a link: writes what its channel reads to the other, no faster than the other takes it. */
 final class Relay extends ChannelHandler {
     private static final String NAME = "link";
-    private static final long LOOK_AGAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final DefaultChannel from;
     private final DefaultChannel to;
     private boolean paused;
     private boolean ended;
+    private boolean lookDue;
 
     private Relay(DefaultChannel from, DefaultChannel to) {
         this.from = from;
@@ -34,9 +32,15 @@ final class Relay extends ChannelHandler {
                 throw new IllegalArgumentException(
                         "Only two different connections can be linked, and each only once: " + first + ", " + second);
             }
+            end.pipeline.checkNoInputWasMissed();
         }
         new Relay(first, second).start();
-        new Relay(second, first).start();
+        try {
+            new Relay(second, first).start();
+        } catch (IllegalStateException missedMeanwhile) {
+            first.abort(missedMeanwhile);
+            throw missedMeanwhile;
+        }
         Promise<Channel> closed = first.newPromise();
         first.closeFuture().addListener(_ -> second.closeFuture().addListener(_ -> closed.trySuccess(first)));
         return closed;
@@ -56,12 +60,14 @@ final class Relay extends ChannelHandler {
     @Override
     public void handlerAdded(ChannelHandlerContext ctx) {
         if (from.input.hasPeerEnded()) {
-            from.loop.later(() -> passOnEarlierEnd(ctx));
+            from.input.relayAwaitingEnd = this;
+            lookForEarlierEnd();
         }
     }
 
     @Override
     public void channelRead(ChannelHandlerContext ctx, Object message) {
+        from.input.noteHeldInputMoved();
         // Reading goes on, or a peer that sends before it reads would never get what is still owed to it.
         if (!to.takesWrites()) {
             Ownership.discard(message);
@@ -81,26 +87,33 @@ final class Relay extends ChannelHandler {
 
     @Override
     public void channelInputEnded(ChannelHandlerContext ctx) {
+        passEndOn();
+    }
+
+    /**
+     * An end that came before the link may have been taken by a handler, or may still wait behind input that one holds.
+     * So this looks whenever some of that input has moved, once the call that moved it is over.
+     */
+    void lookForEarlierEnd() {
+        if (lookDue) {
+            return;
+        }
+        lookDue = true;
+        from.loop.later(() -> {
+            lookDue = false;
+            if (!ended && from.isOpen() && from.input.hasEnded() && !from.input.isPaused() && !isInputHeld()) {
+                passEndOn();
+            }
+        });
+    }
+
+    private void passEndOn() {
+        from.input.relayAwaitingEnd = null;
         if (!ended && to.takesWrites()) {
             passOnDoubt();
             to.shutdownOutput();
         }
         ended = true;
-    }
-
-    /**
-     * An end that came before the link may have been taken by a handler, or may still wait behind input that one holds.
-     * No event says that the last of that input has gone, so this keeps looking.
-     */
-    private void passOnEarlierEnd(ChannelHandlerContext ctx) {
-        if (ended || !from.isOpen()) {
-            return;
-        }
-        if (from.input.hasEnded() && !from.input.isPaused() && !isInputHeld()) {
-            channelInputEnded(ctx);
-        } else {
-            from.loop.startTimer(Timer.of(() -> passOnEarlierEnd(ctx)), LOOK_AGAIN_NANOS);
-        }
     }
 
     private boolean isInputHeld() {

@@ -13,6 +13,7 @@ final class TailHandler extends ChannelHandler {
     @Override
     public void channelRead(ChannelHandlerContext ctx, Object message) {
         DefaultChannel channel = ((HandlerContext) ctx).channel();
+        channel.pipeline.noteUntaken(message);
         channel.pipeline.unhandled.message(channel, message);
     }
 
