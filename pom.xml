@@ -22,6 +22,7 @@
     <module>io.reactor.http</module>
     <module>api</module>
     <module>native-test</module>
+    <module>stress-test</module>
     <module>hardening-test</module>
     <module>examples</module>
     <module>docs</module>
