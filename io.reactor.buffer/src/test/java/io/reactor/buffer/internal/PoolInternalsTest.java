@@ -11,6 +11,7 @@ import io.reactor.buffer.MemoryLimitException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -100,6 +101,18 @@ class PoolInternalsTest {
         Trimmer.afterInterval(trimmerCaughtUp::countDown);
         trimmerCaughtUp.await();
         assertFalse(memory.scope().isAlive());
+    }
+
+    /** The tally is a plain field, so an update from another thread could be lost. */
+    @Test
+    void onlyTheSlicingThreadsReleasesAreTallied() {
+        Block block = Block.wrapping(MemorySegment.ofArray(new byte[1]));
+        block.retain(1, 3);
+        block.beginTally();
+        block.release(1);
+        CompletableFuture.runAsync(() -> block.release(2)).join();
+        assertEquals(1, block.endTally());
+        assertTrue(block.isHeldOnlyBy(2));
     }
 
     static List<BlockAllocator> allocators() {

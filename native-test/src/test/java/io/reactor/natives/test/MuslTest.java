@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** No JDK built on musl is at hand, so this checks that musl has every function that the Linux transports link. */
+/** Checks that musl has every function that the Linux transports link. */
 class MuslTest {
     private static final Pattern LINKED =
             Pattern.compile("(?:new CFunction|\\bfunction|\\.findOrThrow)\\([^\";]*\"(\\w+)\"\\)");
@@ -21,8 +21,7 @@ class MuslTest {
     @Test
     void muslExportsEveryFunctionThatIsLinked() throws Exception {
         Platform.requireLinuxProgram("nm");
-        Path musl = Path.of("/lib/ld-musl-" + System.getProperty("os.arch").replace("amd64", "x86_64") + ".so.1");
-        Platform.requireOnLinux(Files.exists(musl), "musl is not installed");
+        Path musl = library();
         List<String> exported = Programs.run(
                         List.of("nm", "--dynamic", "--defined-only", "--format=just-symbols", musl.toString()))
                 .lines()
@@ -32,6 +31,12 @@ class MuslTest {
         assertTrue(linked.containsAll(List.of("syscall", "bind", "recvmmsg", "epoll_wait")), linked::toString);
         exported.forEach(linked::remove);
         assertEquals(Set.of(), linked);
+    }
+
+    static Path library() {
+        Path musl = Path.of("/lib/ld-musl-" + System.getProperty("os.arch").replace("amd64", "x86_64") + ".so.1");
+        Platform.requireOnLinux(Files.exists(musl), "musl is not installed");
+        return musl;
     }
 
     /** From the sources, because functions are looked up on first use, and no run uses them all. */

@@ -7,7 +7,6 @@ import io.reactor.base.Future;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.DatagramChannel;
-import io.reactor.channel.Transport;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.Inet6Address;
@@ -15,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -147,27 +147,8 @@ class OwnNetworkTest extends UdpContract {
                 Programs.start(List.of("unshare", "-rn", "true")).waitFor() == 0, "network namespaces are not allowed");
         var command = new ArrayList<>(
                 List.of("unshare", "-rn", "sh", "-c", "ip link set lo up && " + setUp + " && exec \"$@\"", "sh"));
-        command.addAll(Programs.javaWithModules(Programs.GRANT, Inside.class.getName(), transport.name()));
-        command.addAll(List.of(cases));
-        assertMentions(Programs.run(command), "passed " + cases[cases.length - 1]);
-    }
-
-    /** Takes a transport and the names of cases. */
-    static final class Inside {
-        private Inside() {}
-
-        static void main(String[] arguments) throws Exception {
-            for (String name : List.of(arguments).subList(1, arguments.length)) {
-                var test = new OwnNetworkTest();
-                test.transport = Transport.valueOf(arguments[0]);
-                test.startLoop();
-                try {
-                    OwnNetworkTest.class.getDeclaredMethod(name).invoke(test);
-                } finally {
-                    test.stopAndCheckLeaks();
-                }
-                System.out.println("passed " + name);
-            }
-        }
+        command.addAll(Programs.javaWithModules(Programs.GRANT, ContractProcess.class.getName(), transport.name()));
+        Stream.of(cases).forEach(name -> command.add("OwnNetworkTest." + name));
+        assertMentions(Programs.run(command), "passed OwnNetworkTest." + cases[cases.length - 1]);
     }
 }

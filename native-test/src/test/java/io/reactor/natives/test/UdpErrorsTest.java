@@ -41,7 +41,7 @@ class UdpErrorsTest extends UdpContract {
                 done(writes.get(i));
             }
         }
-        assertFails(SocketException.class, writes.get(2), "65508 bytes to 127.0.0.1:", "too long");
+        assertFails(SocketException.class, writes.get(2), "65508 bytes to 127.0.0.1:", "Message too");
         assertFails(SocketException.class, writes.get(5), "IPv4 socket");
         peer.expect(good);
         assertEquals(3, sender.failedDatagrams());
