@@ -127,6 +127,7 @@ final class Defaults {
         constants("Connections: close after a drain's deadline", "channel.internal.Drain", "CLOSE_NANOS");
         constants("TLS: waiting handshakes", "tls.Handshake", "MAX_WAITING_HANDSHAKES");
         constants("TLS: life of a session", "natives.openssl.NativeContext", "SESSION_LIFETIME");
+        constants("TLS: iterations of a PEM key's encryption", "tls.KeyDecryption", "MAX_ITERATIONS");
         constants("HTTP: fields of a form", "http.Parameters", "MAX_FORM_FIELDS");
         constants("HTTP server: smallest body to compress", "http.internal.ContentCoding", "MIN_BYTES");
         constants(
