@@ -94,7 +94,7 @@ final class Defaults {
                 "maxConnections maxWaiters acquireTimeout maxIdleTime maxLifetime backoff=firstBackoff,maxBackoff");
         fields("TLS", "protocols cipherSuites clientAuth engine handshakeTimeout");
         fields("HTTP", "maxLineBytes maxHeadBytes maxHeaders maxBodyBytes idleTimeout");
-        fields("HTTP server", "headTimeout http2=speaksHttp2 compression=compresses");
+        fields("HTTP server", "headTimeout http2=speaksHttp2 compression=compresses minBodyBytesPerSecond");
         fields("HTTP client", "headTimeout decompression=decompresses interimResponses=deliversInterim");
         fields("HTTP client", "http2PriorKnowledge=priorKnowledge");
         fields("HTTP/2", "maxConcurrentStreams=maxStreams streamWindowBytes maxResetsPerSecond");
@@ -116,7 +116,8 @@ final class Defaults {
         constants("Allocator: allocations for each leak sample", "buffer.internal.BlockAllocator", "SAMPLE_INTERVAL");
         constants("Allocator: memory kept when idle", "buffer.internal.Chunks", "MAX_STANDARD_BYTES");
         constants("Allocator: cache of a thread", "buffer.internal.ThreadCache", "MAX_BYTES_PER_SHELF");
-        constants("Allocator: stall near the limit", "channel.internal.MemoryRelief", "STALLED_AFTER_NANOS");
+        constants("Allocator: stall near the limit", "channel.internal.Holder", "STALLED_AFTER_NANOS");
+        constants("Listeners: queued handshakes", "channel.internal.Acceptor", "MAX_CHILDREN_KEPT_WAITING");
         constants("Channels: size of an object", "channel.spi.MessageSize", "NOMINAL_BYTES");
         constants("Channels: piece of a transfer", "channel.internal.ChunkReader", "CHUNK_BYTES");
         constants("Channels: window of an in-VM pipe", "channel.local.Pipe", "WINDOW_BYTES");
@@ -139,7 +140,7 @@ final class Defaults {
         constants("HTTP/2: header block", "http.internal.HeaderList", "EXCESS_FACTOR");
         constants("HTTP/2: settings in a frame", "http.internal.FrameReader", "MAX_SETTINGS_IN_A_FRAME");
         constants("HTTP/2: unread control frames", "http.internal.FrameWriter", "MAX_UNREAD_CONTROL_FRAMES");
-        constants("HTTP/2: bodies being gathered", "http.internal.ServerStreamHandler", "LARGEST_BODIES_AT_ONCE");
+        constants("HTTP/2: unanswered bodies", "http.internal.BodyBudget", "LARGEST_BODIES_AT_ONCE");
         constants("HTTP/2: finished streams still open", "http.internal.Http2Server", "MAX_LINGERING_STREAMS");
         constants("Logging: message shown", "channel.LoggingHandler", "MAX_SHOWN");
     }
