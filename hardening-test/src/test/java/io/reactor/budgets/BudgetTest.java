@@ -69,7 +69,7 @@ class BudgetTest {
 
     @Test
     void http2() throws Exception {
-        assertBudget(2280, HotPaths::http2);
+        assertBudget(2224, HotPaths::http2);
     }
 
     @Test

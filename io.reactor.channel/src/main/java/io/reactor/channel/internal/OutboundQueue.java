@@ -230,10 +230,7 @@ final class OutboundQueue implements SendQueue {
 
     /** Releases everything, and returns the promises of the writes that were not sent. */
     List<Promise<Channel>> clear() {
-        var unsent = new ArrayDeque<Promise<Channel>>();
-        while (watched != null && !watched.isEmpty() && watched.getLast().end > sentTotal()) {
-            unsent.addFirst(watched.removeLast().promise);
-        }
+        List<Promise<Channel>> unsent = watched == null ? List.of() : takeUnsent(watched);
         while (first != null) {
             Object message = unlinkFirst();
             if (message instanceof FileSend file) {
@@ -246,6 +243,14 @@ final class OutboundQueue implements SendQueue {
         open = null;
         queuedTotal -= bytes;
         bytes = 0;
+        return unsent;
+    }
+
+    private List<Promise<Channel>> takeUnsent(ArrayDeque<Watched> writes) {
+        var unsent = new ArrayDeque<Promise<Channel>>();
+        while (!writes.isEmpty() && writes.getLast().end > sentTotal()) {
+            unsent.addFirst(writes.removeLast().promise);
+        }
         return List.copyOf(unsent);
     }
 
