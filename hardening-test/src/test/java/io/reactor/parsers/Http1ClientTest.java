@@ -33,20 +33,15 @@ class Http1ClientTest extends HttpContract {
     @Override
     protected Outcome parse(Mode mode, Feed feed) {
         var transcript = new Transcript(Http1ClientTest::isDocumented);
-        Outcome outcome = transcript.run(
+        return transcript.run(
                 client -> {
-                    // A request for whatever may be a response, since one that nobody asked for ends the connection.
-                    int responses = Bytes.text(feed.bytes()).split("HTTP/1.. [^1]", -1).length - 1;
-                    IntStream.range(0, Math.max(1, responses)).forEach(_ -> client.writeOutbound(Exchanges.get()));
+                    // One more request than there can be responses: what nobody asked for is not parsed.
+                    int requests = Bytes.text(feed.bytes()).split("HTTP/1", -1).length;
+                    IntStream.range(0, requests).forEach(_ -> client.writeOutbound(Exchanges.get()));
                     feed.sendTo(client);
                 },
                 mode.client().buildHttp1(),
                 new MessageNoter(transcript, () -> new Object[0]));
-        // Stray bytes close the connection either way, but are an error only if they come after the last response's
-        // read.
-        boolean hadStrayBytes =
-                outcome.refusal() != null && outcome.refusal().getMessage().contains("answers no request");
-        return hadStrayBytes ? Outcome.of(outcome.messages()) : outcome;
     }
 
     @Override

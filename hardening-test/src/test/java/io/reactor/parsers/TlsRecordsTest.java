@@ -9,6 +9,7 @@ import io.reactor.tls.TestKey;
 import io.reactor.tls.TlsContext;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,10 +63,15 @@ class TlsRecordsTest extends ParserContract<TlsContext.Engine> {
 
     @Override
     protected List<Shape<TlsContext.Engine>> shapes() {
-        return setups().stream()
-                .map(engine ->
-                        new Shape<>("a long hello for " + engine, engine, size -> inRecords(longHello(size), 1 << 14)))
-                .toList();
+        var shapes = new ArrayList<Shape<TlsContext.Engine>>();
+        for (TlsContext.Engine engine : setups()) {
+            shapes.add(new Shape<>("a long hello for " + engine, engine, size -> inRecords(longHello(size), 1 << 14)));
+            // The JDK's engine itself copies an unfinished handshake message again for each record.
+            if (engine != TlsContext.Engine.JDK) {
+                shapes.add(new Shape<>("tiny records for " + engine, engine, size -> inRecords(longHello(size), 1)));
+            }
+        }
+        return shapes;
     }
 
     @Example

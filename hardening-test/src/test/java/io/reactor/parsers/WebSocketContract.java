@@ -89,7 +89,8 @@ abstract class WebSocketContract extends HttpContract {
             @Override
             public void userEventTriggered(ChannelHandlerContext ctx, Object event) {
                 if (event instanceof WebSocketClose close) {
-                    transcript.messages.add(close.toString());
+                    // After an error the reason is ours, and names whichever fault was met first.
+                    transcript.messages.add(close.code() == 1006 ? "no close frame" : close.toString());
                 }
             }
         };
