@@ -42,14 +42,12 @@ public record H2Load(int clients, int streams, int bodyBytes, boolean tls) imple
         Process process = start(server, time, timed(time));
         try (var output = process.inputReader()) {
             skipTo(output, "Main benchmark duration is started");
-            CpuTime before = server.cpuTime();
-            long start = System.nanoTime();
+            var meter = new Round.Meter(server);
             skipTo(output, "Main benchmark duration is over");
-            double wallSeconds = (System.nanoTime() - start) / 1e9;
-            CpuTime cpu = server.cpuTime().minus(before);
+            meter.stop();
             long responses = countResponses(output.readAllAsString() + "Exit status "
                     + process.onExit().join().exitValue());
-            return new Round(responses, wallSeconds, cpu, sampleLatency(server));
+            return meter.round(responses, sampleLatency(server));
         } finally {
             process.destroyForcibly();
         }

@@ -117,7 +117,6 @@ public final class NetworkComparison implements AutoCloseable {
         private final String label;
         private final ServerProcess server;
         private final List<Round> rounds = new ArrayList<>();
-        private final List<Double> compilerShares = new ArrayList<>();
 
         Contender(NetworkRow row, String label, ServerProcess server) {
             this.row = row;
@@ -132,18 +131,16 @@ public final class NetworkComparison implements AutoCloseable {
         }
 
         void runRound() throws IOException {
-            double compiledBefore = server.compilerSeconds();
             Round round = Round.measure(server, row.load(), settings.round().dividedBy(cuts(row)));
             if (round.messages() == 0) {
                 throw new IOException(label + " answered nothing in a whole round");
             }
             rounds.add(round);
-            compilerShares.add((server.compilerSeconds() - compiledBefore) / round.wallSeconds());
             System.err.printf("%s: %s: %s%n", row.name(), label, round);
         }
 
         boolean wasCompiling() {
-            return new Samples(compilerShares).median() > WarmUp.QUIET_COMPILERS;
+            return Samples.of(rounds, Round::compilerShare).median() > WarmUp.QUIET_COMPILERS;
         }
 
         Side side() {

@@ -8,8 +8,12 @@ import java.io.IOException;
 import java.time.Duration;
 import org.HdrHistogram.Histogram;
 
-/** What a server did under load for a time. */
-record Round(long messages, double wallSeconds, CpuTime cpu, Histogram latencyNanos) {
+/**
+ * What a server did under load for a time.
+ *
+ * @param compilerShare of a core, leaving out what the JIT did for the connects and handshakes before that time
+ */
+record Round(long messages, double wallSeconds, CpuTime cpu, double compilerShare, Histogram latencyNanos) {
     /** Keeps connecting and first reads out of the figures. */
     static final Duration LEAD_IN = Duration.ofMillis(150);
 
@@ -26,13 +30,37 @@ record Round(long messages, double wallSeconds, CpuTime cpu, Histogram latencyNa
             generator.connect(server.address(), load.clients());
             generator.exchangeOnce();
             generator.run(LEAD_IN);
-            CpuTime before = server.cpuTime();
-            long start = System.nanoTime();
+            var meter = new Meter(server);
             Histogram latencyNanos = generator.run(time);
-            double wallSeconds = (System.nanoTime() - start) / 1e9;
-            CpuTime cpu = server.cpuTime().minus(before);
+            meter.stop();
             generator.drain();
-            return new Round(latencyNanos.getTotalCount(), wallSeconds, cpu, latencyNanos);
+            return meter.round(latencyNanos.getTotalCount(), latencyNanos);
+        }
+    }
+
+    /** Measures a server from when it is made until it is stopped. */
+    static final class Meter {
+        private final ServerProcess server;
+        private final long startNanos;
+        private double compilerSeconds;
+        private CpuTime cpu;
+        private double wallSeconds;
+
+        Meter(ServerProcess server) throws IOException {
+            this.server = server;
+            compilerSeconds = server.compilerSeconds();
+            cpu = server.cpuTime();
+            startNanos = System.nanoTime();
+        }
+
+        void stop() throws IOException {
+            wallSeconds = (System.nanoTime() - startNanos) / 1e9;
+            cpu = server.cpuTime().minus(cpu);
+            compilerSeconds = server.compilerSeconds() - compilerSeconds;
+        }
+
+        Round round(long messages, Histogram latencyNanos) {
+            return new Round(messages, wallSeconds, cpu, compilerSeconds / wallSeconds, latencyNanos);
         }
     }
 

@@ -10,7 +10,7 @@ final class WarmUp {
     /** The share of a core below which the JIT counts as done. */
     static final double QUIET_COMPILERS = 0.04;
 
-    private static final Duration SLICE = Duration.ofMillis(400);
+    private static final Duration SLICE = Duration.ofMillis(500);
     private static final int STEADY_SLICES = 2;
     private static final double STILL_RISING = 1.05;
 
@@ -23,12 +23,9 @@ final class WarmUp {
         double best = 0;
         int steadySlices = 0;
         do {
-            double compiledBefore = server.compilerSeconds();
             Round slice = Round.measure(server, load, SLICE);
-            double compiling = (server.compilerSeconds() - compiledBefore)
-                    / (SLICE.plus(Round.LEAD_IN).toMillis() / 1e3);
             messages += slice.messages();
-            boolean steady = compiling <= QUIET_COMPILERS && slice.perCpuSecond() <= STILL_RISING * best;
+            boolean steady = slice.compilerShare() <= QUIET_COMPILERS && slice.perCpuSecond() <= STILL_RISING * best;
             steadySlices = steady ? steadySlices + 1 : 0;
             best = Math.max(best, slice.perCpuSecond());
         } while (System.nanoTime() - start < settings.serverWarmupLimit().toNanos()
