@@ -111,7 +111,7 @@ public final class ChannelOption<T> {
     /** Aborts a connection that is read-idle, as in {@link #READ_IDLE_TIME}, for this long. Zero, the default, is off. */
     public static final ChannelOption<Duration> READ_TIMEOUT = offWhenZero("READ_TIMEOUT");
 
-    /** A listener with this many open connections accepts no more until one closes. Unlimited by default. */
+    /** A listener with this many open connections accepts no more until one closes. By default only the heap limits it. */
     public static final ChannelOption<Integer> MAX_CONNECTIONS = count("MAX_CONNECTIONS", Integer.MAX_VALUE);
 
     private final String name;

@@ -348,10 +348,6 @@ final class Output {
         return lastProgressNanos;
     }
 
-    long bytesStalledSince(long timeNanos) {
-        return sending && lastProgressNanos < timeNanos ? queue.bytes() : 0;
-    }
-
     ProgressWatch watch() {
         if (watch == null) {
             watch = new ProgressWatch(channel);

@@ -3,6 +3,7 @@ package io.reactor.natives.test;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.base.Future;
 import io.reactor.buffer.Buffer;
@@ -12,6 +13,7 @@ import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.ServerBootstrap;
+import io.reactor.channel.spi.Layer;
 import java.io.IOException;
 import java.net.SocketException;
 import java.time.Duration;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,6 +41,29 @@ class ListenerLimitsTest extends Contract {
             }
         }
     };
+
+    @Test
+    void acceptingWaitsWhileManyConnectionsAreKeptWaiting() throws Exception {
+        var layers = new ConcurrentLinkedQueue<Layer>();
+        Channel listener = listen(new ServerBootstrap(loops)
+                .childPipeline(pipeline -> pipeline.addLast(new ChannelHandler() {
+                    @Override
+                    public void handlerAdded(ChannelHandlerContext ctx) {
+                        Layer layer = Layer.of(ctx);
+                        layer.keepsPeerWaiting(true);
+                        layers.add(layer);
+                    }
+                })));
+        for (int i = 0; i < 300; i++) {
+            dial(listener);
+        }
+        eventually("the first are accepted", () -> layers.size() >= 128);
+        letLoopTurn();
+        assertTrue(layers.size() <= 256, () -> layers.size() + " were accepted");
+        List<Layer> first = List.copyOf(layers);
+        onLoop(loops, () -> first.forEach(layer -> layer.keepsPeerWaiting(false)));
+        eventually("the rest are accepted", () -> layers.size() == 300);
+    }
 
     @Test
     void connectionsBeyondTheCapWaitForACloseOrAHigherCap() throws Exception {

@@ -1,16 +1,22 @@
 package io.reactor.natives.test;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.buffer.Buffer;
+import io.reactor.buffer.MemoryLimitException;
+import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelOption;
 import io.reactor.codec.LengthFrames;
 import java.io.IOException;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,8 +49,7 @@ class MemoryPressureTest extends Contract {
         Connection active = accept(ECHO);
         var stalled = new Recorder();
         Peer peer = accept(LengthFrames.int32(), stalled).peer();
-        peer.send(ByteBuffer.allocate(3 * MIB).putInt(4 * MIB).array());
-        letLoopTurn();
+        sendMostOfAFrame(peer);
         List<Buffer> ballast = fillPoolTo(26L * MIB);
         try {
             stalled.await("removed");
@@ -52,6 +57,48 @@ class MemoryPressureTest extends Contract {
             active.peer().expectEcho();
         } finally {
             ballast.forEach(Buffer::close);
+        }
+    }
+
+    @Test
+    void aTrickleIsNoProgress() throws Exception {
+        var trickling = new Recorder();
+        Peer peer = accept(LengthFrames.int32(), trickling).peer();
+        sendMostOfAFrame(peer);
+        List<Buffer> ballast = fillPoolTo(26L * MIB);
+        try {
+            assertThrows(
+                    SocketException.class,
+                    () -> eventually("the peer is closed", () -> {
+                        peer.send("x");
+                        return false;
+                    }));
+            trickling.await("removed");
+            assertError(IOException.class, trickling.errors.getFirst(), "Stalled");
+        } finally {
+            ballast.forEach(Buffer::close);
+        }
+    }
+
+    @Test
+    void neitherInputNorALargeBlockTakesWhatIsKeptForSmallWrites() throws Exception {
+        var kept = new ConcurrentLinkedQueue<Buffer>();
+        Connection writer = accept();
+        Peer flood = accept(ChannelHandler.onRead(Buffer.class, (_, bytes) -> kept.add(bytes.keep())))
+                .peer();
+        kept.addAll(fillPoolTo(28L * MIB));
+        try {
+            var _ = flood.sendInBackground(new byte[FLOOD_BYTES]);
+            eventually(
+                    "input has about all that it can get",
+                    () -> allocator.stats().usedBytes() > 29L * MIB + MIB / 2);
+            letLoopTurn();
+            assertFails(MemoryLimitException.class, loops.submit(() -> kept.add(allocator.allocate(MIB))));
+            onLoop(loops, () -> writer.channel().write(zeros(60 * KIB)));
+            writer.peer().expect(new byte[60 * KIB]);
+        } finally {
+            done(loops.shutdownGracefully(Duration.ZERO));
+            kept.forEach(Buffer::close);
         }
     }
 
@@ -104,6 +151,12 @@ class MemoryPressureTest extends Contract {
         }));
         assertTrue(pinned < 64 * KIB, pinned + " bytes are pinned");
         connection.peer().expect(Arrays.copyOf(noise(MIB), 2 * KIB));
+    }
+
+    private void sendMostOfAFrame(Peer peer) throws Exception {
+        int bytes = 3 * MIB - 64 * KIB;
+        peer.send(ByteBuffer.allocate(bytes).putInt(4 * MIB).array());
+        eventually("it has arrived", () -> loops.next().stats().receivedBytes() >= bytes);
     }
 
     private List<Buffer> fillPoolTo(long bytes) {
