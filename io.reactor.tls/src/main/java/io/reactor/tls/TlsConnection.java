@@ -35,7 +35,7 @@ final class TlsConnection {
     private static final int MAX_BATCH_BYTES = 64 << 10;
 
     // The heap that the JDK's engine takes. OpenSSL takes native memory instead, which needs a bound as well.
-    private static final int UPKEEP_BYTES = 5700;
+    private static final int UPKEEP_BYTES = 6200;
     private static final int HANDSHAKE_BYTES = 8 << 10;
 
     final Promise<TlsSession> established = DefaultPromise.uncancellable(null);
