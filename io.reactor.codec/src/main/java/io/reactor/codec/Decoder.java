@@ -217,9 +217,10 @@ public abstract class Decoder extends ChannelHandler {
         if (rest != null) {
             ctx.fireChannelRead(rest);
         }
-        while (hasWaiting()) {
+        while (hasWaiting() && ctx.channel().isOpen()) {
             ctx.fireChannelRead(Objects.requireNonNull(waiting).removeFirst());
         }
+        discardInput();
         passEndOnIfDue(ctx);
         releaseState();
     }

@@ -8,6 +8,7 @@ import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ReadPause;
 import io.reactor.channel.testing.EmbeddedChannel;
 import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class DecoderRemovalOrderTest {
@@ -30,6 +31,24 @@ class DecoderRemovalOrderTest {
             pauses.getFirst().resume();
             embedded.runPendingTasks();
             assertEquals("123456", seen.toString());
+        }
+    }
+
+    @Test
+    void leftoversStopWhenAHandlerCloses() {
+        var decoder = FixedFrames.of(4);
+        var sizes = new ArrayList<Integer>();
+        var reader = ChannelHandler.onRead(Buffer.class, (ctx, bytes) -> {
+            sizes.add(bytes.readableBytes());
+            ctx.close();
+        });
+        try (var embedded = new EmbeddedChannel(decoder, reader)) {
+            var pipeline = embedded.channel().pipeline();
+            embedded.channel().pauseReads();
+            pipeline.fireChannelRead(embedded.allocator().copyOf(new byte[1]));
+            pipeline.fireChannelRead(embedded.allocator().copyOf(new byte[2]));
+            pipeline.remove(decoder);
+            assertEquals(List.of(1), sizes);
         }
     }
 }
