@@ -119,7 +119,7 @@ final class Block {
 
     private void free() {
         Shelf home = shelf;
-        if (home != null && home.isOwnedByCurrentThread()) {
+        if (home != null && home.isOwnedByCurrentThread() && tracked == null) {
             home.add(this);
         } else if (tracked != null) {
             try {

@@ -118,18 +118,21 @@ public final class ContiguousBuffer extends IndexedBuffer {
         if (home != null && home.isReleasedOnlyByCurrentThread()) {
             int held = references;
             references = 0;
-            giveBack(held);
-        } else if (!block.isWrapped() && (home == null || !home.leaveToOwner(this))) {
+            block.release(held);
+        } else {
+            giveBackAwayFromHome(home);
+        }
+    }
+
+    private void giveBackAwayFromHome(@Nullable Shelf home) {
+        if (!block.isWrapped() && (home == null || !home.leaveToOwner(this))) {
             giveBackAtomically();
         }
     }
 
     /** Of two threads that race to release this handle, only one finds references in it. */
     void giveBackAtomically() {
-        giveBack((int) REFERENCES.getAndSet(this, 0));
-    }
-
-    private void giveBack(int held) {
+        int held = (int) REFERENCES.getAndSet(this, 0);
         if (held > 0) {
             block.release(held);
         }

@@ -34,6 +34,8 @@ final class LeakTracker {
             unreleased.add(allocation);
         }
         Block standIn = block.standIn(allocation);
+        // Even a rare slow release slows the compiled code for all. An exact check cannot wait for a release's owner.
+        standIn.shelf = exact ? null : block.shelf;
         allocation.watch = SharedCleaner.register(standIn, allocation::reportIfLeaked);
         return standIn;
     }

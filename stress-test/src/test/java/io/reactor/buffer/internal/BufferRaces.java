@@ -14,6 +14,7 @@ import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.II_Result;
 import org.openjdk.jcstress.infra.results.I_Result;
 import org.openjdk.jcstress.infra.results.ZZ_Result;
 import org.openjdk.jcstress.infra.results.Z_Result;
@@ -110,6 +111,7 @@ public final class BufferRaces {
     public static class OneHandleReleasedTwice {
         private final Block block = newBlock();
         private final Buffer contested = handleOn(block);
+        private final Rendezvous start = new Rendezvous();
 
         public OneHandleReleasedTwice() {
             block.retain(1, 1);
@@ -117,12 +119,13 @@ public final class BufferRaces {
 
         @Actor
         public void first() {
+            start.meet();
             releaseUnlessBeaten(contested);
         }
 
         @Actor
         public void second() {
-            releaseUnlessBeaten(contested);
+            first();
         }
 
         @Arbiter
@@ -155,6 +158,39 @@ public final class BufferRaces {
         public void other() {
             start.meet();
             releaseUnlessBeaten(contested);
+            otherHasFinished = true;
+        }
+    }
+
+    @JCStressTest
+    @State
+    @Outcome(id = "0, 1", expect = ACCEPTABLE, desc = "It counts once, so the decoder keeps its input")
+    public static class OneFrameReleasedOnAndOffItsLoop {
+        private final Block block = newBlock();
+        private final ContiguousBuffer input = handleOn(block);
+        private final Rendezvous start = new Rendezvous();
+        private Buffer frame;
+        private volatile boolean otherHasFinished;
+
+        @Actor
+        public void decode(II_Result result) {
+            Shelf shelf = giveHome(block, _ -> {});
+            ContiguousBuffer.SliceRun run = input.beginSlicing();
+            frame = input.readSlice(1);
+            start.meet();
+            releaseUnlessBeaten(frame);
+            run.end();
+            Rendezvous.await(() -> otherHasFinished);
+            shelf.refill();
+            result.r1 = (int) (shelf.bytes() / BYTES);
+            input.release();
+            result.r2 = (int) (shelf.bytes() / BYTES);
+        }
+
+        @Actor
+        public void other() {
+            start.meet();
+            releaseUnlessBeaten(frame);
             otherHasFinished = true;
         }
     }
