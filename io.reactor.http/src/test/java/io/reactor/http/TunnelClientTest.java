@@ -74,7 +74,10 @@ class TunnelClientTest extends RawNetwork {
         assertEquals(0, proxy.socket().getInputStream().available());
         assertEquals(early, proxy.send(OK + "\r\n").rest());
         write.await();
-        assertEquals(1, connect.await().pipeline().names().size());
+        connect.await();
+        // The opener leaves later in the turn that completes the connect.
+        channel.eventLoop().submit(() -> {}).await();
+        assertEquals(1, channel.pipeline().names().size());
     }
 
     @Test
