@@ -2,6 +2,7 @@ package io.reactor.parsers;
 
 import static io.reactor.parsers.Bytes.ascii;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.channel.testing.EmbeddedChannel;
@@ -66,12 +67,18 @@ class TlsRecordsTest extends ParserContract<TlsContext.Engine> {
         var shapes = new ArrayList<Shape<TlsContext.Engine>>();
         for (TlsContext.Engine engine : setups()) {
             shapes.add(new Shape<>("a long hello for " + engine, engine, size -> inRecords(longHello(size), 1 << 14)));
-            // The JDK's engine itself copies an unfinished handshake message again for each record.
-            if (engine != TlsContext.Engine.JDK) {
-                shapes.add(new Shape<>("tiny records for " + engine, engine, size -> inRecords(longHello(size), 1)));
-            }
         }
         return shapes;
+    }
+
+    @Example
+    void aHandshakeInTooManyRecordsIsRefused() {
+        String hello = longHello(20_000);
+        for (TlsContext.Engine engine : setups()) {
+            assertNull(parse(engine, Feed.whole(inRecords(hello, 5))).refusal());
+            String refusal = String.valueOf(parse(engine, Feed.whole(inRecords(hello, 1))).refusal());
+            assertTrue(refusal.contains("more than 512 TLS records"), refusal);
+        }
     }
 
     @Example

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Runs the steps of one handshake, and lends the engine to a worker for those that are slow. */
 final class Handshake {
     private static final int MAX_WAITING_HANDSHAKES = 8192;
+    /** The JDK copies an unfinished message again for each record, so tiny records cost it quadratic time. */
+    private static final int MAX_RECORDS = 512;
+
     static final Executor SHARED_WORKERS = newWorkers();
 
     private enum Place {
@@ -34,6 +37,7 @@ final class Handshake {
     private final Runnable onReturn;
     private final AtomicReference<Place> place = new AtomicReference<>(Place.LOOP);
     private boolean speaksFirst;
+    private int usedRecords;
     private ByteBuffer records = ByteBuffer.allocate(0);
     private Progress progress = Progress.NEEDS_INPUT;
     private @Nullable Throwable failure;
@@ -53,7 +57,7 @@ final class Handshake {
                 return Progress.NEEDS_INPUT;
             }
             speaksFirst = false;
-            records = input.copyWholeRecords();
+            records = input.copyWholeRecords(MAX_RECORDS - usedRecords);
             progress = engine.handshake(records, false);
             if (progress == Progress.NEEDS_WORKER) {
                 submit();
@@ -66,6 +70,12 @@ final class Handshake {
             throw failure instanceof SSLException known
                     ? known
                     : new SSLHandshakeException("The TLS handshake failed: " + failure, failure);
+        }
+        for (int at = 0; at < records.position(); at += RecordInput.HEADER_BYTES + records.getChar(at + 3)) {
+            usedRecords++;
+        }
+        if (usedRecords == MAX_RECORDS && progress != Progress.DONE) {
+            throw new SSLHandshakeException("The peer's handshake takes more than " + MAX_RECORDS + " TLS records");
         }
         input.skip(records.position());
         return progress;

@@ -94,9 +94,14 @@ final class RecordInput {
         return closed;
     }
 
-    /** Returns the whole records at the front, without reading them. */
-    ByteBuffer copyWholeRecords() {
-        var copy = new byte[front == null ? 0 : extend(0, Integer.MAX_VALUE, CHANGE_CIPHER_SPEC)];
+    /** Returns up to this many whole records from the front, without reading them. */
+    ByteBuffer copyWholeRecords(int most) {
+        int whole = front == null ? 0 : extend(0, Integer.MAX_VALUE, CHANGE_CIPHER_SPEC);
+        int length = 0;
+        for (int count = 0; count < most && length < whole; count++) {
+            length += recordLengthAt(length);
+        }
+        var copy = new byte[length];
         if (front != null) {
             front.getBytes(front.readerIndex(), copy, 0, copy.length);
         }
