@@ -20,6 +20,7 @@ public final class ClientExchange extends Exchange {
     private final Settings settings;
     private final ArrayDeque<Sent> unanswered = new ArrayDeque<>(2);
     private @Nullable SocketAddress server;
+    private @Nullable String serverHost;
 
     public ClientExchange(Settings settings) {
         super(settings.limits);
@@ -134,6 +135,13 @@ public final class ClientExchange extends Exchange {
         if (authority != null) {
             return authority.substring(authority.lastIndexOf('@') + 1);
         }
+        if (serverHost == null) {
+            serverHost = hostOfServer();
+        }
+        return serverHost;
+    }
+
+    private String hostOfServer() {
         if (server == null && !ctx.channel().isActive() && ctx.channel().isOpen()) {
             throw new IllegalStateException("A request that is written before the connect needs a Host");
         }

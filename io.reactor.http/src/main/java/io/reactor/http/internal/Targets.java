@@ -28,7 +28,11 @@ public final class Targets {
 
     /** Returns the host as a URL has it. A zone is left out, as it means nothing to a peer. */
     public static String host(InetSocketAddress address) {
-        String host = address.getHostString().replaceFirst("%[^\\]]*", "");
+        String host = address.getHostString();
+        int zone = host.indexOf('%');
+        if (zone >= 0) {
+            host = host.substring(host.startsWith("[") ? 1 : 0, zone);
+        }
         return host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host;
     }
 
