@@ -76,7 +76,8 @@ class TlsRecordsTest extends ParserContract<TlsContext.Engine> {
         String hello = longHello(20_000);
         for (TlsContext.Engine engine : setups()) {
             assertNull(parse(engine, Feed.whole(inRecords(hello, 5))).refusal());
-            String refusal = String.valueOf(parse(engine, Feed.whole(inRecords(hello, 1))).refusal());
+            String refusal = String.valueOf(
+                    parse(engine, Feed.whole(inRecords(hello, 1))).refusal());
             assertTrue(refusal.contains("more than 512 TLS records"), refusal);
         }
     }

@@ -2,6 +2,7 @@ package io.reactor.codec;
 
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
+import io.reactor.buffer.internal.Accumulator;
 import io.reactor.buffer.internal.ContiguousBuffer;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
@@ -226,7 +227,7 @@ public abstract class Decoder extends ChannelHandler {
     }
 
     private void discardInput() {
-        Ownership.discard(input.take());
+        input.clear();
         while (hasWaiting()) {
             Ownership.discard(Objects.requireNonNull(waiting).removeFirst());
         }

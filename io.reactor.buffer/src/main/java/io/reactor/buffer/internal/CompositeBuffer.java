@@ -12,12 +12,13 @@ public final class CompositeBuffer extends IndexedBuffer {
     private ContiguousBuffer[] parts;
     // Where each part begins, and last where they all end.
     private int[] starts;
+    private int count;
+    private long pinnedBytes;
     private int lastFound;
 
     private CompositeBuffer(List<ContiguousBuffer> parts, int length) {
         super(length, length);
-        this.parts = parts.toArray(new ContiguousBuffer[0]);
-        this.starts = startsOf(this.parts);
+        setParts(parts);
     }
 
     public static Buffer of(Buffer... buffers) {
@@ -42,6 +43,17 @@ public final class CompositeBuffer extends IndexedBuffer {
         }
     }
 
+    /** Takes over a part, with its bytes and then its room. This buffer must be full. */
+    void appendPart(ContiguousBuffer part) {
+        if (part.capacity > MAX_CAPACITY - capacity) {
+            part.release();
+            throw outOfRange("grow beyond " + MAX_CAPACITY + " bytes");
+        }
+        addPart(part);
+        writer += part.writer;
+        capacity += part.capacity;
+    }
+
     /** Reads all the bytes as contiguous views, owned by the caller. */
     public List<ContiguousBuffer> readParts() {
         var views = new ArrayList<ContiguousBuffer>();
@@ -52,7 +64,7 @@ public final class CompositeBuffer extends IndexedBuffer {
 
     @Override
     public long pinnedBytes() {
-        return Arrays.stream(parts).mapToLong(ContiguousBuffer::pinnedBytes).sum();
+        return pinnedBytes;
     }
 
     @Override
@@ -63,7 +75,7 @@ public final class CompositeBuffer extends IndexedBuffer {
     @Override
     public boolean isNative() {
         checkLive();
-        return Arrays.stream(parts).allMatch(Buffer::isNative);
+        return Arrays.stream(parts, 0, count).allMatch(Buffer::isNative);
     }
 
     /** Moves to one new block, since the parts may be shown by other views. */
@@ -73,9 +85,7 @@ public final class CompositeBuffer extends IndexedBuffer {
         if (capacity > 0) {
             ContiguousBuffer joined = copyInto(allocator().allocate(capacity, capacity));
             releaseParts();
-            parts = new ContiguousBuffer[] {joined};
-            starts = startsOf(parts);
-            lastFound = 0;
+            setParts(List.of(joined));
         }
         reader = 0;
         writer = length;
@@ -156,7 +166,7 @@ public final class CompositeBuffer extends IndexedBuffer {
 
     @Override
     BlockAllocator allocator() {
-        return parts.length == 0 ? UnpooledAllocator.HEAP : parts[0].allocator();
+        return count == 0 ? UnpooledAllocator.HEAP : parts[0].allocator();
     }
 
     @Override
@@ -184,18 +194,30 @@ public final class CompositeBuffer extends IndexedBuffer {
         }
     }
 
-    private static int[] startsOf(ContiguousBuffer[] parts) {
-        var starts = new int[parts.length + 1];
-        for (int i = 0; i < parts.length; i++) {
-            starts[i + 1] = starts[i] + parts[i].capacity;
+    private void setParts(List<ContiguousBuffer> all) {
+        parts = new ContiguousBuffer[all.size()];
+        starts = new int[all.size() + 1];
+        count = 0;
+        pinnedBytes = 0;
+        lastFound = 0;
+        all.forEach(this::addPart);
+    }
+
+    private void addPart(ContiguousBuffer part) {
+        if (count == parts.length) {
+            parts = Arrays.copyOf(parts, 2 * count + 2);
+            starts = Arrays.copyOf(starts, parts.length + 1);
         }
-        return starts;
+        parts[count] = part;
+        starts[count + 1] = starts[count] + part.capacity;
+        count++;
+        pinnedBytes += part.pinnedBytes();
     }
 
     /** Returns the part that holds the index, and leaves it in {@link #lastFound}. */
     private int find(int index) {
         if (index < starts[lastFound] || index >= starts[lastFound + 1]) {
-            int found = Arrays.binarySearch(starts, index);
+            int found = Arrays.binarySearch(starts, 0, count + 1, index);
             lastFound = found >= 0 ? found : -found - 2;
         }
         return lastFound;
@@ -235,8 +257,8 @@ public final class CompositeBuffer extends IndexedBuffer {
     }
 
     private void releaseParts() {
-        for (ContiguousBuffer part : parts) {
-            part.close();
+        for (int i = 0; i < count; i++) {
+            parts[i].close();
         }
     }
 }

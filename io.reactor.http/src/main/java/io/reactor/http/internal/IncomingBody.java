@@ -3,7 +3,7 @@ package io.reactor.http.internal;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
 import io.reactor.buffer.BufferAllocator;
-import io.reactor.buffer.internal.IndexedBuffer;
+import io.reactor.buffer.internal.Accumulator;
 import io.reactor.codec.CodecException;
 import io.reactor.codec.Compression;
 import io.reactor.codec.ExpansionLimit;
@@ -17,13 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One body on its way to the application: decoded if need be, a bounded piece at a time, and gathered or passed on. */
 final class IncomingBody {
+    private final Accumulator gathered = new Accumulator();
     private final int maxBytes;
     private final @Nullable Decompressor decompressor;
     private final @Nullable InflationPacer pacer;
     private @Nullable HttpMessage head;
     private @Nullable Buffer input;
-    private @Nullable Buffer gathered;
-    private boolean gatheredIsCopy;
 
     /** Takes over the head that the body is to be gathered into, if any. */
     IncomingBody(
@@ -64,11 +63,11 @@ final class IncomingBody {
     }
 
     long length() {
-        return gathered == null ? 0 : gathered.readableBytes();
+        return gathered.readableBytes();
     }
 
     long pinnedBytes() {
-        return gathered == null ? 0 : ((IndexedBuffer) gathered).pinnedBytes();
+        return gathered.pinnedBytes();
     }
 
     /** Uses some of the input, and returns a piece for the application if that gave one. */
@@ -94,21 +93,20 @@ final class IncomingBody {
         }
         HttpMessage whole = head;
         if (whole != null) {
-            Messages.withEnd(whole.body(gathered == null ? Messages.emptyBuffer() : gathered), end);
+            Messages.withEnd(whole.body(Objects.requireNonNullElseGet(gathered.take(), Messages::emptyBuffer)), end);
             Fields fields = Messages.fields(whole).remove(Names.TRANSFER_ENCODING);
             if (!fields.contains(Names.CONTENT_LENGTH)) {
                 fields.setContentLength(whole.bodyLength());
             }
         }
         head = null;
-        gathered = null;
         return whole;
     }
 
     void close() {
         Ownership.discard(head);
         Ownership.discard(input);
-        Ownership.discard(gathered);
+        gathered.clear();
         input = null;
         if (decompressor != null) {
             decompressor.close();
@@ -133,26 +131,12 @@ final class IncomingBody {
         }
     }
 
-    /** A body that comes in one piece is not copied. Memory follows what has arrived, not what was announced. */
     private void gather(Buffer piece, BufferAllocator allocator) throws HttpException {
-        Buffer first = gathered;
-        long total = (long) piece.readableBytes() + (first == null ? 0 : first.readableBytes());
-        if (first == null && total <= maxBytes) {
-            gathered = piece;
-            return;
+        if (piece.readableBytes() > maxBytes - gathered.readableBytes()) {
+            piece.release();
+            throw tooLarge(maxBytes);
         }
-        try (piece) {
-            if (first == null || total > maxBytes) {
-                throw tooLarge(maxBytes);
-            }
-            if (!gatheredIsCopy) {
-                try (first) {
-                    gathered = allocator.allocate((int) total).writeBytes(first);
-                    gatheredIsCopy = true;
-                }
-            }
-            Objects.requireNonNull(gathered).writeBytes(piece);
-        }
+        gathered.append(piece, allocator);
     }
 
     private static HttpException undecodable(CodecException cause) {

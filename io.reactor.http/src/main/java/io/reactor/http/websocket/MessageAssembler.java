@@ -1,7 +1,7 @@
 package io.reactor.http.websocket;
 
-import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
+import io.reactor.buffer.internal.Accumulator;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.codec.internal.InflationPacer;
 import java.util.Objects;
@@ -19,7 +19,7 @@ final class MessageAssembler {
     private boolean dropping;
     private final InflationPacer pacer = new InflationPacer();
     /** The message so far or, between fragments, the first bytes of a character. */
-    private @Nullable Buffer gathered;
+    private final Accumulator gathered = new Accumulator();
 
     MessageAssembler(Settings settings, @Nullable MessageInflater inflater) {
         deliversFragments = settings.deliversFragments();
@@ -75,18 +75,17 @@ final class MessageAssembler {
     }
 
     boolean hasUnreadInput() {
-        return gathered != null || (inflater != null && inflater.hasInput());
+        return !gathered.isEmpty() || (inflater != null && inflater.hasInput());
     }
 
     long pinnedBytes() {
-        return gathered == null ? 0 : gathered.capacity();
+        return gathered.pinnedBytes();
     }
 
     /** Frees what is held, and drops all that comes later. */
     void close() {
         dropping = true;
-        Ownership.discard(gathered);
-        gathered = null;
+        gathered.clear();
         if (inflater != null) {
             inflater.close();
         }
@@ -103,35 +102,17 @@ final class MessageAssembler {
             piece.release();
             throw e;
         }
-        if (gathered == null && (last || (deliversFragments && utf8.unfinishedBytes() == 0))) {
+        if (gathered.isEmpty() && (last || (deliversFragments && utf8.unfinishedBytes() == 0))) {
             return messageOf(piece, last);
         }
-        Buffer all = gather(ctx, piece);
-        if (!last && !deliversFragments) {
-            return null;
+        gathered.append(piece, ctx.allocator());
+        WebSocketMessage message = null;
+        if (last || deliversFragments) {
+            Buffer all = gathered.buffer();
+            message = messageOf(all.readSlice(all.readableBytes() - utf8.unfinishedBytes()), last);
         }
-        int whole = all.readableBytes() - utf8.unfinishedBytes();
-        gathered = whole == all.readableBytes() ? null : ctx.allocator().copyOf(tailOf(all, whole));
-        return messageOf(all.writerIndex(whole), last);
-    }
-
-    private Buffer gather(ChannelHandlerContext ctx, Buffer piece) {
-        try (piece) {
-            if (gathered == null) {
-                gathered = ctx.allocator().allocate(piece.readableBytes());
-            } else if (gathered.writableBytes() < piece.readableBytes()) {
-                // Doubling keeps the copying down, and memory still follows what has arrived, not what was announced.
-                int held = gathered.readableBytes();
-                gathered.ensureWritable(Math.max(piece.readableBytes(), Math.min(held, maxBytes - held)));
-            }
-            return gathered.writeBytes(piece);
-        }
-    }
-
-    private static byte[] tailOf(Buffer bytes, int start) {
-        var tail = new byte[bytes.writerIndex() - start];
-        bytes.getBytes(start, tail, 0, tail.length);
-        return tail;
+        gathered.shrink(ctx.allocator());
+        return message;
     }
 
     private @Nullable WebSocketMessage messageOf(Buffer payload, boolean last) {
@@ -145,7 +126,7 @@ final class MessageAssembler {
     }
 
     private void checkRoomFor(long bytes) throws WebSocketException {
-        if (!deliversFragments && bytes > maxBytes - (gathered == null ? 0 : gathered.readableBytes())) {
+        if (!deliversFragments && bytes > maxBytes - gathered.readableBytes()) {
             throw new WebSocketException(
                     WebSocketClose.TOO_BIG, "A message is over the limit of " + maxBytes + " bytes");
         }
