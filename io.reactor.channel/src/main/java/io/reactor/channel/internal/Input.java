@@ -113,6 +113,11 @@ final class Input {
                 + (held == null ? 0 : held.stream().mapToLong(MessageSize::of).sum());
     }
 
+    /** Returns whether it is a shortage of memory that holds input up, which is no fault of the peer's. */
+    boolean waitsForRoom() {
+        return resumeDue || channel.loop.relief().keepsWaiting(channel);
+    }
+
     /** Returns false, having paused or closed the channel, if memory is too short for more input. */
     boolean hasRoom() {
         return discarding || channel.loop.relief().admitsInput(channel) || throughPauses;
@@ -252,10 +257,14 @@ final class Input {
     private void resume() {
         channel.output.catchUp();
         resumeDue = false;
-        if (pauses > backlogs || !hasRoom() || discarding) {
+        if (pauses > backlogs || discarding) {
             return;
         }
         lastReceiveNanos = channel.trafficTimeNanos();
+        // Making room may close this very channel.
+        if (!hasRoom() || discarding) {
+            return;
+        }
         if (channel.isActive() && channel.pipeline.holdsInput()) {
             inBatch = true;
             channel.pipeline.resumeHandlers();

@@ -74,6 +74,10 @@ final class MemoryRelief extends Timer implements Runnable {
         return !watching.get() || admitsUnderPressure(channel);
     }
 
+    boolean keepsWaiting(DefaultChannel channel) {
+        return waiting.contains(channel);
+    }
+
     void forget(DefaultChannel channel) {
         if (!waiting.isEmpty()) {
             waiting.remove(channel);

@@ -163,6 +163,11 @@ abstract sealed class Shortage {
 
     /** Unfinished input and queued output, in the pool. Each direction stalls by itself. */
     static final class OfPool extends Shortage {
+        /** Input that is kept waiting takes this many times as long to count as stalled. */
+        private static final int PATIENCE_WITH_WAITING = 60;
+
+        private static final int SMALL_BYTES = 64 << 10;
+
         private final BlockAllocator allocator;
 
         OfPool(ChannelLoop loop, BlockAllocator allocator) {
@@ -207,7 +212,10 @@ abstract sealed class Shortage {
         void count(DefaultChannel channel, Holder holder, long nowNanos) {
             Input input = channel.input;
             long unfinished = input.heldBytes();
-            if (unfinished > 0) {
+            // Unfinished messages that fill the pool would wait for each other, so none is excused for ever.
+            if (input.waitsForRoom() && (unfinished <= SMALL_BYTES || pressure() != Pressure.FULL)) {
+                holder.add(channel, unfinished, (nowNanos - input.lastReceiveNanos()) / PATIENCE_WITH_WAITING);
+            } else if (unfinished > 0) {
                 long still = stillNanos(input, unfinished, input.receivedBytes, input.lastReceiveNanos(), nowNanos);
                 holder.add(channel, unfinished, still);
             }

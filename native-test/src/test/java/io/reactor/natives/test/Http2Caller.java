@@ -10,8 +10,9 @@ import java.util.HexFormat;
 
 /** Just enough of HTTP/2 for a {@link Caller}: one exchange at a time, within the server's window. */
 final class Http2Caller extends Caller {
-    static final int MAX_STREAMS = 100;
     static final String PREFACE = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
+
+    private static final int STREAMS_WITH_LONG_HEADS = 40;
 
     private static final int DATA = 0;
     private static final int HEADERS = 1;
@@ -94,12 +95,12 @@ final class Http2Caller extends Caller {
         return reply.toByteArray();
     }
 
-    /** Opens every stream that it may, with heads that repeat one field, so that a few bytes stand for many. */
+    /** Opens many streams, with heads that repeat one field, so that a few bytes stand for many. */
     @Override
     void sendLongHead() throws IOException {
         greet();
         int fieldBytes = 127 + 30 * 128;
-        for (int i = 0; i < MAX_STREAMS; i++) {
+        for (int i = 0; i < STREAMS_WITH_LONG_HEADS; i++) {
             ByteArrayOutputStream head = head("/");
             if (i == 0) {
                 head.writeBytes(new byte[] {ADD_USER_AGENT, 127, (byte) 128, 30});

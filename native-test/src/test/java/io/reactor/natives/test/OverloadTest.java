@@ -38,7 +38,7 @@ class OverloadTest {
         STOPS_SHORT(4000, LARGE_BYTES, Service.ALL),
         STOPS_SHORT_OF_THE_LARGEST_MESSAGE(48, LARGEST_BYTES, Service.ALL),
         TRICKLES(4000, LARGE_BYTES, Service.ALL),
-        STOPS_IN_A_LONG_HEAD(6000, Caller.LONG_HEAD_BYTES, Service.where(each -> each.protocol() != Protocol.FRAMES));
+        STOPS_IN_A_LONG_HEAD(3600, Caller.LONG_HEAD_BYTES, Service.where(each -> each.protocol() != Protocol.FRAMES));
 
         final int callers;
         final int heldBytes;
@@ -62,7 +62,7 @@ class OverloadTest {
                             Fault.NEVER_READS, Fault.ASKS_FOR_MUCH_AND_NEVER_READS, Fault.STOPS_SHORT, Fault.TRICKLES);
                     announceOnly(server, crowd, 8);
                     Crowd.runAll(faults.size(), index -> misbehave(server, crowd, faults.get(index), 12));
-                    misbehave(server, crowd, Fault.STOPS_IN_A_LONG_HEAD, 12);
+                    misbehave(server, crowd, Fault.STOPS_IN_A_LONG_HEAD, 24);
                     int leastClosed = 8;
                     server.awaitAtMost(Service.ALL.size() + crowd.callers().size() - leastClosed);
                 }));
@@ -221,7 +221,7 @@ class OverloadTest {
             }
             switch (fault) {
                 case NEVER_READS -> caller.sendMessage(LARGE_BYTES);
-                case ASKS_FOR_MUCH_AND_NEVER_READS -> caller.askForLargeReplies(Http2Caller.MAX_STREAMS / 10);
+                case ASKS_FOR_MUCH_AND_NEVER_READS -> caller.askForLargeReplies(10);
                 case STOPS_SHORT, STOPS_SHORT_OF_THE_LARGEST_MESSAGE -> {
                     caller.announce(fault.heldBytes);
                     caller.sendBody(fault.heldBytes - 1, false);
