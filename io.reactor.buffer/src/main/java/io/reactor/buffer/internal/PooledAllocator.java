@@ -93,7 +93,8 @@ public final class PooledAllocator extends BlockAllocator {
             throw refuse(sizeClass.blockBytes);
         }
         signalAnyPressure();
-        block.shelf = shelf;
+        // A block of the next size up must not come back to this size's shelf.
+        block.shelf = block.size == sizeClass.blockBytes ? shelf : null;
         if (shelf != null) {
             shelf.refill();
         }
