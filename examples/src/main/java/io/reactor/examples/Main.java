@@ -18,6 +18,7 @@ import picocli.CommandLine.ScopeType;
             BlockingEcho.class,
             Frames.class,
             Greeter.class,
+            Resp.class,
             StartTls.class,
             Udp.class,
             FileServer.class,

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a stream of buffers into messages. A subclass says how to read one message; this class gathers the input, obeys
- * pauses, and deals with removal and the end of input, in time linear in the input however that is split.
+ * pauses, and deals with removal and the end of input, in time linear in the input however that is split. A subclass
+ * that searches or has many parts to check must remember how far it got, or it takes quadratic time itself.
  *
  * <p>If decoding throws, the stream cannot be trusted any more: the error goes to the next handlers, which may still
  * write a reply, and the channel then closes. When the decoder is removed, the bytes that it has not read go to the next
@@ -46,7 +47,8 @@ public abstract class Decoder extends ChannelHandler {
 
     /**
      * Called at the end of input with what {@link #decode} left, which may be nothing, and again after each message
-     * that it returns. The rules of {@link #decode} apply. By default, leftover bytes are an error.
+     * that it returns. The rules of {@link #decode} apply. By default, leftover bytes are an error. A subclass that
+     * has read part of a message into its fields must report that here, or the message is lost in silence.
      */
     protected @Nullable Object decodeLast(ChannelHandlerContext ctx, Buffer in) throws Exception {
         if (in.isReadable()) {
