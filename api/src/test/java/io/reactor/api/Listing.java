@@ -29,7 +29,8 @@ final class Listing {
             lines.add("\n" + new Signature(api, module).text);
             ElementFilter.requiresIn(module.getDirectives()).stream()
                     .filter(ModuleElement.RequiresDirective::isTransitive)
-                    .forEach(required -> lines.add(INDENT + "requires transitive " + required.getDependency()));
+                    .forEach(required -> lines.add(INDENT + "requires " + (required.isStatic() ? "static " : "")
+                            + "transitive " + required.getDependency()));
             Api.packagesOf(module).forEach(exported -> {
                 lines.add("\npackage " + exported);
                 Api.typesIn(exported).forEach(type -> addType(api, type, lines));

@@ -35,7 +35,7 @@ class SampleApiTest {
                 """)) {
             assertEquals("""
                     module sample
-                        requires transitive org.jspecify
+                        requires static transitive org.jspecify
 
                     package shown
 
@@ -143,7 +143,7 @@ class SampleApiTest {
     private Api moduleWith(String sample) throws IOException {
         write(
                 "module-info",
-                "module sample { requires transitive org.jspecify; exports shown; exports seams to org.jspecify; }");
+                "module sample { requires static transitive org.jspecify; exports shown; exports seams to org.jspecify; }");
         write("seams/Seam", "package seams; public class Seam extends Exception {}");
         write(
                 "shown/Sample",
