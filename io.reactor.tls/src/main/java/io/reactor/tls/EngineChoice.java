@@ -1,9 +1,11 @@
 package io.reactor.tls;
 
+import io.reactor.base.internal.NativeModules;
 import io.reactor.tls.spi.EngineFactory;
 import io.reactor.tls.spi.EngineProvider;
 import io.reactor.tls.spi.TlsSettings;
 import java.io.IOException;
+import java.util.List;
 import java.util.ServiceLoader;
 
 /** The engine of a context, and why it is that one. */
@@ -13,7 +15,7 @@ record EngineChoice(TlsContext.Engine engine, String reason, EngineFactory facto
             return jdk(settings, "it was demanded");
         }
         try {
-            EngineFactory factory = openSsl().open(settings);
+            EngineFactory factory = openSsl(settings);
             String why = wanted == TlsContext.Engine.AUTO ? " can honour the settings" : " was demanded";
             return new EngineChoice(TlsContext.Engine.OPENSSL, factory.name() + why, factory);
         } catch (IOException e) {
@@ -30,10 +32,16 @@ record EngineChoice(TlsContext.Engine engine, String reason, EngineFactory facto
         return new EngineChoice(TlsContext.Engine.JDK, factory.name() + " is used because " + reason, factory);
     }
 
-    private static EngineProvider openSsl() throws IOException {
-        return ServiceLoader.load(EngineProvider.class, EngineProvider.class.getClassLoader())
-                .findFirst()
-                .orElseThrow(() -> new IOException(
-                        "the module io.reactor.natives.openssl (artifact io.reactor.native.openssl) is missing"));
+    private static EngineFactory openSsl(TlsSettings settings) throws IOException {
+        List<EngineProvider> found =
+                NativeModules.load(ServiceLoader.load(EngineProvider.class, EngineProvider.class.getClassLoader()));
+        if (found.isEmpty()) {
+            throw NativeModules.missing("openssl");
+        }
+        try {
+            return found.getFirst().open(settings);
+        } catch (NoClassDefFoundError e) {
+            throw NativeModules.unloadable(e);
+        }
     }
 }

@@ -55,6 +55,15 @@ class ClassPathTest {
     }
 
     @ParameterizedTest
+    @CsvSource({
+        "native, 'merge META-INF/services) and start Java with " + GRANT + "'",
+        "posix, the artifact io.reactor.native.posix on the class path"
+    })
+    void withoutAJarOneLineSaysWhatToDo(String missing, String advice) throws Exception {
+        expectFallback(advice, Command.java("-cp", ModulePathTest.jarsWithout(target.resolve("lib"), missing), MAIN));
+    }
+
+    @ParameterizedTest
     @CsvSource({"os.name, Mac OS X", "os.name, Windows 11", "os.arch, riscv64"})
     void otherSystemsGetPureJava(String property, String value) throws Exception {
         expectFallback("this is " + value, Command.java(GRANT, "-D" + property + "=" + value, "-cp", plainJars, MAIN));

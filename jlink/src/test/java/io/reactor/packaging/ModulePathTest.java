@@ -41,17 +41,21 @@ class ModulePathTest {
 
     @Test
     void withoutTheModuleOneLineNamesIt() throws Exception {
-        String others;
-        try (Stream<Path> jars = Files.list(lib)) {
-            others = jars.filter(jar -> !jar.getFileName().toString().contains("native"))
-                    .map(Path::toString)
-                    .collect(Collectors.joining(File.pathSeparator));
-        }
+        String others = jarsWithout(lib, "native");
         assertOneLine(
                 echo("nio", "-p", others, MAIN),
                 "INFO ",
-                "io.reactor.natives.linux (artifact io.reactor.native.linux)");
+                "io.reactor.natives.linux (artifact io.reactor.native.linux) is missing; "
+                        + "add it (for jlink, also to --add-modules) and start Java with " + GRANT);
         assertOneLine(echo("nio", "-Dos.name=Mac OS X", "-p", others, MAIN), "INFO ", "Mac OS X does not have it");
+    }
+
+    @Test
+    void aNativeModuleOnTheClassPathGivesOneLineThatSaysWhereItBelongs() throws Exception {
+        assertOneLine(
+                echo("nio", "-p", jarsWithout(lib, "native"), "-cp", lib.resolve("*"), MAIN),
+                "INFO ",
+                "on the module path");
     }
 
     @Test
@@ -69,6 +73,14 @@ class ModulePathTest {
         String loaded = String.join("\n", echo("epoll", "-Xlog:class+init", GRANT, "-p", lib, MAIN));
         assertTrue(loaded.contains("Initializing 'io/reactor/channel/internal/DefaultChannel'"));
         assertEquals(-1, loaded.indexOf("Initializing 'org/slf4j/"));
+    }
+
+    static String jarsWithout(Path folder, String word) throws IOException {
+        try (Stream<Path> jars = Files.list(folder)) {
+            return jars.filter(jar -> !jar.getFileName().toString().contains(word))
+                    .map(Path::toString)
+                    .collect(Collectors.joining(File.pathSeparator));
+        }
     }
 
     static void assertOneLine(List<String> lines, String start, String words) {

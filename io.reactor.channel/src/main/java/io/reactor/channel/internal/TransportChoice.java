@@ -1,6 +1,7 @@
 package io.reactor.channel.internal;
 
 import io.reactor.base.internal.Logs;
+import io.reactor.base.internal.NativeModules;
 import io.reactor.channel.Transport;
 import io.reactor.channel.nio.NioTransport;
 import io.reactor.channel.spi.Driver;
@@ -57,6 +58,8 @@ record TransportChoice(Transport transport, String reason, List<Driver> drivers)
             while (drivers.size() < loops) {
                 drivers.add(provider.open());
             }
+        } catch (NoClassDefFoundError e) {
+            throw NativeModules.unloadable(e);
         } finally {
             if (drivers.size() < loops) {
                 drivers.forEach(Driver::close);
@@ -71,7 +74,8 @@ record TransportChoice(Transport transport, String reason, List<Driver> drivers)
             return List.of(new NioTransport());
         }
         var found = new ArrayList<TransportProvider>();
-        for (var provider : ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader())) {
+        var services = ServiceLoader.load(TransportProvider.class, TransportProvider.class.getClassLoader());
+        for (TransportProvider provider : NativeModules.load(services)) {
             if (provider.transport() == transport) {
                 found.add(provider);
             }
@@ -84,7 +88,6 @@ record TransportChoice(Transport transport, String reason, List<Driver> drivers)
         if (!actual.equals(transport == Transport.KQUEUE ? "Mac OS X" : "Linux")) {
             throw new IOException(actual + " does not have it");
         }
-        throw new IOException(
-                "the module io.reactor.natives." + system + " (artifact io.reactor.native." + system + ") is missing");
+        throw NativeModules.missing(system);
     }
 }
