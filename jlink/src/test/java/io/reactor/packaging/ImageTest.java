@@ -49,6 +49,26 @@ class ImageTest {
     }
 
     @Test
+    void itsCacheHoldsNoMachineCode() throws Exception {
+        try (Server server = client.start(launcher().environment("JDK_JAVA_OPTIONS", "-Xlog:aot+codecache+init"))) {
+            server.nextListener();
+            assertEquals(
+                    List.of(),
+                    server.stop().stream()
+                            .filter(line -> line.contains("Loaded"))
+                            .toList());
+        }
+    }
+
+    @Test
+    void itsLauncherWorksThroughALink() throws Exception {
+        Path link = Files.createSymbolicLink(image.resolveSibling("web"), image.resolve("bin/web"));
+        try (Server server = client.start(new Command(link))) {
+            assertEquals("epoll", server.nextListener().using());
+        }
+    }
+
+    @Test
     void itHoldsNoMoreOfTheJdkThanItNeeds() throws Exception {
         List<String> fromJdk = new Command(image.resolve("bin/java"), "--list-modules")
                 .run()
