@@ -179,6 +179,31 @@
               </execution>
             </executions>
           </plugin>
+          <!-- Or the pages of types that have gone would stay in the Javadoc JARs. -->
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>old-javadoc</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${project.build.directory}</directory>
+                      <includes>
+                        <include>reports/**</include>
+                        <include>*javadoc*</include>
+                      </includes>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
@@ -187,6 +212,8 @@
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
+              <!-- The plugin would also show packages that are exported only to our own modules, or to none. -->
+              <excludePackageNames>*.internal:*.spi:*.readiness:io.reactor.natives.*</excludePackageNames>
               <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalJOptions>

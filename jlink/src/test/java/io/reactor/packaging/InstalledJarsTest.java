@@ -85,13 +85,25 @@ class InstalledJarsTest {
 
     @Test
     void eachJarHasSourcesAndJavadoc() throws IOException {
+        var pages = new ArrayList<String>();
         for (Path jar : jars) {
             String stem = jar.toString().replaceFirst("\\.jar$", "");
             try (var sources = new ZipFile(stem + "-sources.jar");
                     var javadoc = new ZipFile(stem + "-javadoc.jar")) {
                 assertTrue(sources.getEntry("module-info.java") != null, stem);
                 assertTrue(javadoc.stream().anyMatch(page -> page.getName().endsWith("module-summary.html")), stem);
+                List<String> hiddenPages = javadoc.stream()
+                        .map(page -> page.getName().replaceFirst("^[^/]*/", "").replace('/', '.'))
+                        .filter(page ->
+                                page.endsWith(".html") && HIDDEN.matcher(page).matches())
+                        .toList();
+                assertEquals(List.of(), hiddenPages);
+                pages.addAll(javadoc.stream().map(page -> page.getName()).toList());
             }
+        }
+        for (String type :
+                List.of("Future", "Buffer", "Channel", "EmbeddedChannel", "Decoder", "TlsContext", "RtspCodec")) {
+            assertTrue(pages.stream().anyMatch(page -> page.endsWith("/" + type + ".html")), type);
         }
     }
 
