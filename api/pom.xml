@@ -14,6 +14,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- It would warn that there are no main classes. -->
+    <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <test.jvmFlags>-Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvmFlags>
   </properties>
 

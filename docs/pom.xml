@@ -13,6 +13,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- It would warn that there are no main classes. -->
+    <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <!-- With a heap this small, the default limit of an allocator is its documented minimum. -->
     <test.jvmFlags>-Xmx120m -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</test.jvmFlags>
   </properties>

@@ -13,6 +13,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- It would warn that there are no main classes. -->
+    <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <!-- So that allocations can be counted: without C2 none is optimised away, without TLABs each can be recorded, and
          objects have the same size on every machine. -->
     <test.jvmFlags>-Xmx512m -XX:TieredStopAtLevel=1 -XX:-UseTLAB -XX:-UseCompactObjectHeaders -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</test.jvmFlags>

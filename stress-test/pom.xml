@@ -13,6 +13,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- It would warn that there are no main classes. -->
+    <maven.compiler.useIncrementalCompilation>false</maven.compiler.useIncrementalCompilation>
     <jcstress.version>0.16</jcstress.version>
     <!-- jcstress's generator claims no annotation, and what it generates is not ours to check. -->
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-test-sources/.* -Xep:FutureReturnValueIgnored:OFF -Xep:ReferenceEquality:OFF</errorprone.flags>
