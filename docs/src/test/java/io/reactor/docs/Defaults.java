@@ -121,7 +121,7 @@ final class Defaults {
         constants("Channels: size of an object", "channel.spi.MessageSize", "NOMINAL_BYTES");
         constants("Channels: piece of a transfer", "channel.internal.ChunkReader", "CHUNK_BYTES");
         constants("Channels: window of an in-VM pipe", "channel.local.Pipe", "WINDOW_BYTES");
-        constants("Connections: receive buffer", "channel.spi.ReceiveSizer", "MIN_BYTES", "MAX_BYTES");
+        constants("Connections: receive buffer", "channel.readiness.ReceiveSizer", "MIN_BYTES", "MAX_BYTES");
         constants("Connections: head start of an address", "channel.internal.Connector", "HEAD_START_NANOS");
         constants("Connections: lookups", "channel.internal.SystemResolver", "MAX_THREADS", "MAX_WAITING_NAMES");
         constants("Connections: grace for a first request", "channel.internal.Drain", "FIRST_REQUEST_NANOS");

@@ -2,12 +2,9 @@ package io.reactor.channel.nio;
 
 import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Nanos;
-import io.reactor.channel.readiness.NonBlockingDatagrams;
-import io.reactor.channel.readiness.NonBlockingSocket;
 import io.reactor.channel.readiness.PollableSocket;
 import io.reactor.channel.readiness.Poller;
 import java.io.IOException;
-import java.net.SocketAddress;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -27,16 +24,6 @@ final class NioPoller implements Poller {
 
     NioPoller(Selector selector) {
         this.selector = selector;
-    }
-
-    @Override
-    public NonBlockingSocket open(SocketAddress address, boolean listener) throws IOException {
-        return NioSocket.open(address, listener);
-    }
-
-    @Override
-    public NonBlockingDatagrams openDatagram(SocketAddress address) throws IOException {
-        return NioDatagrams.open(address);
     }
 
     @Override

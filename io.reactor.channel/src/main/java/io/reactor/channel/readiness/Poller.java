@@ -1,7 +1,6 @@
 package io.reactor.channel.readiness;
 
 import java.io.IOException;
-import java.net.SocketAddress;
 
 /** Tells when sockets are ready. It may report once for each change (edges) or for as long as they are (levels). */
 public interface Poller {
@@ -10,10 +9,6 @@ public interface Poller {
 
     /** With {@link #READABLE}: an end, an error or a mark lies ahead, so a short read does not mean that all was read. */
     int EXCEPTIONAL = 4;
-
-    NonBlockingSocket open(SocketAddress address, boolean listener) throws IOException;
-
-    NonBlockingDatagrams openDatagram(SocketAddress address) throws IOException;
 
     /** The watcher is told the flags that apply, and nothing once the registration is cancelled. */
     Registration register(PollableSocket socket, Watcher watcher) throws IOException;

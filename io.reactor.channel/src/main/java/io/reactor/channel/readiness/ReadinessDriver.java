@@ -17,20 +17,22 @@ public final class ReadinessDriver implements Driver {
     final ContiguousBuffer[] gathered = new ContiguousBuffer[MAX_GATHER];
     final Datagram[] datagrams = new Datagram[MAX_GATHER];
 
+    private final SocketSource sockets;
     private final ArrayDeque<PolledEndpoint<?>> revisits = new ArrayDeque<>();
 
-    public ReadinessDriver(Poller poller) {
+    public ReadinessDriver(SocketSource sockets, Poller poller) {
+        this.sockets = sockets;
         this.poller = poller;
     }
 
     @Override
     public Endpoint open(SocketAddress address, boolean listener) throws IOException {
-        return new StreamEndpoint(poller.open(address, listener));
+        return new StreamEndpoint(sockets.openStream(address, listener));
     }
 
     @Override
     public Endpoint openDatagram(SocketAddress address) throws IOException {
-        return new DatagramEndpoint(this, poller.openDatagram(address));
+        return new DatagramEndpoint(this, sockets.openDatagram(address));
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.reactor.channel.readiness;
 import io.reactor.buffer.MemoryLimitException;
 import io.reactor.buffer.internal.ContiguousBuffer;
 import io.reactor.channel.spi.FileSend;
-import io.reactor.channel.spi.ReceiveSizer;
 import io.reactor.channel.spi.SendQueue;
 import java.io.IOException;
 import java.net.SocketAddress;

@@ -20,11 +20,18 @@ public interface Endpoint {
     /** Called only with options that belong to the socket. */
     <T> void setOption(ChannelOption<T> option, T value) throws IOException;
 
-    void bind(SocketAddress local) throws IOException;
+    /** This and the next two are never asked of an endpoint that is made already connected. */
+    default void bind(SocketAddress local) throws IOException {
+        throw connectedAlready();
+    }
 
-    void listen(SocketAddress local, int backlog) throws IOException;
+    default void listen(SocketAddress local, int backlog) throws IOException {
+        throw connectedAlready();
+    }
 
-    void connect(SocketAddress remote) throws IOException;
+    default void connect(SocketAddress remote) throws IOException {
+        throw connectedAlready();
+    }
 
     SocketAddress localAddress() throws IOException;
 
@@ -69,4 +76,8 @@ public interface Endpoint {
 
     /** Cancels all operations. An attached endpoint reports {@link EndpointResults#closed} later. */
     void close(boolean reset);
+
+    private static SocketException connectedAlready() {
+        return new SocketException("it is connected already");
+    }
 }

@@ -73,22 +73,7 @@ public final class Multiplexer {
 
         @Override
         public final <T> void setOption(ChannelOption<T> option, T value) throws IOException {
-            throw noSocket();
-        }
-
-        @Override
-        public final void bind(SocketAddress local) throws IOException {
-            throw noSocket();
-        }
-
-        @Override
-        public final void listen(SocketAddress local, int backlog) throws IOException {
-            throw noSocket();
-        }
-
-        @Override
-        public final void connect(SocketAddress remote) throws IOException {
-            throw noSocket();
+            throw new SocketException("a stream has no socket of its own");
         }
 
         @Override
@@ -99,10 +84,6 @@ public final class Multiplexer {
         @Override
         public final @Nullable SocketAddress remoteAddress() {
             return connection.remoteAddress();
-        }
-
-        private static SocketException noSocket() {
-            return new SocketException("a stream has no socket of its own");
         }
     }
 }

@@ -54,21 +54,6 @@ final class EmbeddedEndpoint implements Endpoint {
     }
 
     @Override
-    public void bind(SocketAddress local) throws IOException {
-        throw noSockets();
-    }
-
-    @Override
-    public void listen(SocketAddress local, int backlog) throws IOException {
-        throw noSockets();
-    }
-
-    @Override
-    public void connect(SocketAddress remote) throws IOException {
-        throw noSockets();
-    }
-
-    @Override
     public SocketAddress localAddress() {
         return ADDRESS;
     }

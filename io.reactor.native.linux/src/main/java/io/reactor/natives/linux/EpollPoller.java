@@ -7,27 +7,20 @@ import static io.reactor.natives.linux.Linux.EPOLLIN;
 import static io.reactor.natives.linux.Linux.EPOLLOUT;
 import static io.reactor.natives.linux.Linux.EPOLLPRI;
 import static io.reactor.natives.linux.Linux.EPOLLRDHUP;
-import static io.reactor.natives.posix.Descriptors.check;
+import static io.reactor.natives.linux.Linux.LIBC;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.reactor.base.internal.Nanos;
-import io.reactor.channel.readiness.NonBlockingDatagrams;
-import io.reactor.channel.readiness.NonBlockingSocket;
 import io.reactor.channel.readiness.PollableSocket;
 import io.reactor.channel.readiness.Poller;
 import io.reactor.natives.posix.CFunction;
-import io.reactor.natives.posix.Descriptors;
 import io.reactor.natives.posix.PosixHandle;
-import io.reactor.natives.posix.PosixSocket;
-import io.reactor.natives.posix.PosixSystem;
 import io.reactor.natives.posix.Scratch;
-import io.reactor.natives.posix.WatcherTable;
+import io.reactor.natives.posix.SlotTable;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.net.SocketAddress;
 
 /** Readiness from epoll, as edges. A socket is registered once for everything, so pausing costs no system call. */
 final class EpollPoller implements Poller {
@@ -38,14 +31,13 @@ final class EpollPoller implements Poller {
     private static final int MAX_EVENTS = 512;
     private static final int SIGNAL_SET_BYTES = 8;
     private static final long NANOS_PER_MILLI = 1_000_000;
-    private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final int BROKEN = EPOLLERR | EPOLLHUP;
 
     private final int epoll;
     private final EventFd wakeUps;
     private final Linux linux;
     private final MemorySegment events;
-    private final WatcherTable watchers = new WatcherTable();
+    private final SlotTable<Watcher> watchers = new SlotTable<>();
     private boolean hasPreciseWait = true;
     private int readyCount;
 
@@ -57,7 +49,7 @@ final class EpollPoller implements Poller {
     }
 
     static EpollPoller open(Linux linux) throws IOException {
-        int epoll = check(EPOLL_CREATE1.call(Linux.O_CLOEXEC, 0, 0, 0));
+        int epoll = LIBC.check(EPOLL_CREATE1.call(Linux.O_CLOEXEC, 0, 0, 0));
         EventFd wakeUps = null;
         try {
             wakeUps = new EventFd();
@@ -68,19 +60,9 @@ final class EpollPoller implements Poller {
             if (wakeUps != null) {
                 wakeUps.close();
             }
-            Descriptors.close(epoll);
+            LIBC.close(epoll);
             throw e;
         }
-    }
-
-    @Override
-    public NonBlockingSocket open(SocketAddress address, boolean listener) throws IOException {
-        return PosixSocket.open(linux, address);
-    }
-
-    @Override
-    public NonBlockingDatagrams openDatagram(SocketAddress address) throws IOException {
-        return new LinuxDatagrams(linux, address);
     }
 
     @Override
@@ -104,7 +86,7 @@ final class EpollPoller implements Poller {
         int result = timeoutNanos != 0 && timeoutNanos != Nanos.FOREVER && hasPreciseWait
                 ? waitNanos(timeoutNanos)
                 : waitMillis(timeoutNanos);
-        readyCount = result == -linux.value(PosixSystem.Constant.EINTR) ? 0 : check(result);
+        readyCount = result == -Linux.EINTR ? 0 : LIBC.check(result);
     }
 
     @Override
@@ -129,7 +111,7 @@ final class EpollPoller implements Poller {
     @Override
     public void close() {
         wakeUps.close();
-        Descriptors.close(epoll);
+        LIBC.close(epoll);
     }
 
     static int flagsOf(int events) {
@@ -147,7 +129,7 @@ final class EpollPoller implements Poller {
         if (result < 0) {
             watchers.remove(token);
         }
-        check(result);
+        LIBC.check(result);
         return token;
     }
 
@@ -160,11 +142,9 @@ final class EpollPoller implements Poller {
 
     /** By number, because musl and older glibc lack the function. Kernels before 5.11 and some sandboxes refuse it. */
     private int waitNanos(long timeoutNanos) {
-        MemorySegment timespec = Scratch.current().value;
-        timespec.setAtIndex(JAVA_LONG, 0, timeoutNanos / NANOS_PER_SECOND);
-        timespec.setAtIndex(JAVA_LONG, 1, timeoutNanos % NANOS_PER_SECOND);
+        long timespec = Scratch.writeTimespec(Scratch.current().value, timeoutNanos);
         int result = (int) CFunction.syscall(
-                Linux.SYS_EPOLL_PWAIT2, epoll, events.address(), MAX_EVENTS, timespec.address(), 0, SIGNAL_SET_BYTES);
+                Linux.SYS_EPOLL_PWAIT2, epoll, events.address(), MAX_EVENTS, timespec, 0, SIGNAL_SET_BYTES);
         hasPreciseWait = result != -Linux.ENOSYS && result != -Linux.EPERM;
         return hasPreciseWait ? result : waitMillis(timeoutNanos);
     }

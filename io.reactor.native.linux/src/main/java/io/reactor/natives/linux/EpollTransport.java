@@ -16,6 +16,6 @@ public final class EpollTransport extends LinuxTransport {
 
     @Override
     Driver open(Linux linux) throws IOException {
-        return new ReadinessDriver(EpollPoller.open(linux));
+        return new ReadinessDriver(linux, EpollPoller.open(linux));
     }
 }

@@ -1,7 +1,8 @@
 package io.reactor.natives.linux;
 
+import static io.reactor.natives.linux.Linux.LIBC;
+
 import io.reactor.natives.posix.CFunction;
-import io.reactor.natives.posix.Descriptors;
 import java.io.IOException;
 
 /** A descriptor that other threads make readable to end a loop's wait. */
@@ -14,7 +15,7 @@ final class EventFd {
     private boolean closed;
 
     EventFd() throws IOException {
-        descriptor = Descriptors.check(EVENTFD.call(0, Linux.O_NONBLOCK | Linux.O_CLOEXEC, 0, 0));
+        descriptor = LIBC.check(EVENTFD.call(0, Linux.O_NONBLOCK | Linux.O_CLOEXEC, 0, 0));
     }
 
     /** Each write is a new edge, so the 64-bit counter is never read. The lock keeps a write off a reused number. */
@@ -26,6 +27,6 @@ final class EventFd {
 
     synchronized void close() {
         closed = true;
-        Descriptors.close(descriptor);
+        LIBC.close(descriptor);
     }
 }

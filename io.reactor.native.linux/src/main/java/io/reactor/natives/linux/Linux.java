@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.net.SocketAddress;
 
 /** Linux's numbers and socket calls. */
 final class Linux implements PosixSystem {
@@ -27,22 +28,33 @@ final class Linux implements PosixSystem {
     static final int EPOLLOUT = 0x4;
     static final int EPOLLERR = 0x8;
     static final int EPOLLHUP = 0x10;
+    static final int EPOLLRDBAND = 0x80;
     static final int EPOLLRDHUP = 0x2000;
     static final int EPOLLET = 0x80000000;
 
     static final int EPERM = 1;
+    static final int EINTR = 4;
     static final int EIO = 5;
+    static final int EAGAIN = 11;
+    static final int ENOMEM = 12;
+    static final int EBUSY = 16;
     static final int EINVAL = 22;
-    static final int EMSGSIZE = 90;
     static final int ENOSYS = 38;
+    static final int ETIME = 62;
     static final int ENONET = 64;
     static final int EPROTO = 71;
+    static final int EBADFD = 77;
+    static final int EMSGSIZE = 90;
     static final int ENOPROTOOPT = 92;
     static final int ENETDOWN = 100;
     static final int ENETUNREACH = 101;
     static final int ECONNABORTED = 103;
+    static final int ENOBUFS = 105;
     static final int EHOSTDOWN = 112;
     static final int EHOSTUNREACH = 113;
+    static final int ECANCELED = 125;
+
+    static final CLibrary LIBC = CLibrary.system();
 
     private static final CFunction SOCKET = new CFunction("socket");
     private static final CFunction ACCEPT4 = new CFunction("accept4");
@@ -57,7 +69,7 @@ final class Linux implements PosixSystem {
 
     @Override
     public CLibrary library() {
-        return CLibrary.system();
+        return LIBC;
     }
 
     @Override
@@ -108,8 +120,8 @@ final class Linux implements PosixSystem {
             case IPV6_MULTICAST_HOPS -> 18;
             case IPV6_MULTICAST_ALL -> 29;
             case ECONNREFUSED -> 111;
-            case EAGAIN -> 11;
-            case EINTR -> 4;
+            case EAGAIN -> EAGAIN;
+            case EINTR -> EINTR;
             case EINPROGRESS -> 115;
             case ENOTCONN -> 107;
         };
@@ -128,6 +140,11 @@ final class Linux implements PosixSystem {
     @Override
     public int socket(int family, int type) {
         return SOCKET.call(family, type | O_NONBLOCK | O_CLOEXEC, 0, 0);
+    }
+
+    @Override
+    public LinuxDatagrams openDatagram(SocketAddress address) throws IOException {
+        return new LinuxDatagrams(this, address);
     }
 
     @Override

@@ -3,8 +3,8 @@ package io.reactor.natives.linux;
 import static io.reactor.natives.linux.Linux.EPOLLIN;
 import static io.reactor.natives.linux.Linux.EPOLLOUT;
 import static io.reactor.natives.linux.Linux.EPOLLPRI;
+import static io.reactor.natives.linux.Linux.EPOLLRDBAND;
 import static io.reactor.natives.linux.Linux.EPOLLRDHUP;
-import static io.reactor.natives.linux.Uring.EPOLLRDBAND;
 
 import io.reactor.channel.readiness.Poller;
 import java.io.UncheckedIOException;
@@ -53,7 +53,7 @@ final class PollRequest extends Request {
             // After a lone wake-up the kernel reports all that new data might mean, instead of looking at the socket.
             // Only such a report has RDBAND, and its PRI says nothing of urgent data.
             watcher.ready(EpollPoller.flagsOf((result & EPOLLRDBAND) != 0 ? result & ~EPOLLPRI : result));
-        } else if (!Uring.wasInterrupted(result) && result != -Uring.ENOMEM) {
+        } else if (!Uring.wasInterrupted(result) && result != -Linux.ENOMEM) {
             throw new UncheckedIOException("io_uring cannot poll", SocketRequest.errorOf(result));
         }
     }

@@ -96,7 +96,7 @@ final class ReceiveRequest extends SocketRequest {
         if (retrying) {
             retrying = false;
             deliverStranded();
-        } else if (result == ProvidedBuffers.BUFFER_BYTES || result == -Uring.ENOBUFS) {
+        } else if (result == ProvidedBuffers.BUFFER_BYTES || result == -Linux.ENOBUFS) {
             readDirectly();
         } else if (result <= 0 && !Uring.wasInterrupted(result)) {
             ended = true;

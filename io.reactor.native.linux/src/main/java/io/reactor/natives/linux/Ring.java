@@ -1,5 +1,6 @@
 package io.reactor.natives.linux;
 
+import static io.reactor.natives.linux.Linux.LIBC;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -12,9 +13,8 @@ import io.reactor.natives.linux.Uring.GeteventsArg;
 import io.reactor.natives.linux.Uring.Params;
 import io.reactor.natives.linux.Uring.Sqe;
 import io.reactor.natives.posix.CFunction;
-import io.reactor.natives.posix.CLibrary;
-import io.reactor.natives.posix.Descriptors;
-import io.reactor.natives.posix.Mappings;
+import io.reactor.natives.posix.RawMemory;
+import io.reactor.natives.posix.Scratch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -30,7 +30,6 @@ final class Ring {
 
     private static final CFunction MMAP = new CFunction("mmap");
     private static final VarHandle INT = JAVA_INT.varHandle();
-    private static final long NANOS_PER_SECOND = TimeUnit.SECONDS.toNanos(1);
     // The kernel adds the timeout to its clock, which a huge one would overflow.
     private static final long LONGEST_WAIT_NANOS = TimeUnit.DAYS.toNanos(1);
 
@@ -103,11 +102,11 @@ final class Ring {
             ring.registerBuffers();
             // A ring that is not yet enabled answers EBADFD, so anything else comes from a filter.
             long entered = CFunction.syscall(Uring.SYS_IO_URING_ENTER, descriptor, 0, 0, 0, 0, 0);
-            check("io_uring_enter", entered == -Uring.EBADFD ? 0 : entered);
+            check("io_uring_enter", entered == -Linux.EBADFD ? 0 : entered);
             return ring;
         } catch (Throwable e) {
             if (descriptor >= 0) {
-                Descriptors.close(descriptor);
+                LIBC.close(descriptor);
             }
             arena.close();
             throw e;
@@ -176,7 +175,7 @@ final class Ring {
                 Uring.IORING_UNREGISTER_PBUF_RING,
                 bufferRegistration.fill((byte) 0).address(),
                 1);
-        Descriptors.close(descriptor);
+        LIBC.close(descriptor);
         arena.close();
     }
 
@@ -202,8 +201,7 @@ final class Ring {
     }
 
     private void enterFor(int completions, long timeoutNanos) throws IOException {
-        timespec.setAtIndex(JAVA_LONG, 0, timeoutNanos / NANOS_PER_SECOND);
-        timespec.setAtIndex(JAVA_LONG, 1, timeoutNanos % NANOS_PER_SECOND);
+        Scratch.writeTimespec(timespec, timeoutNanos);
         enter(completions, waitFlags | Uring.IORING_ENTER_EXT_ARG, waitArgument.address(), GeteventsArg.BYTES);
     }
 
@@ -212,7 +210,7 @@ final class Ring {
         int result = (int) CFunction.syscall(
                 Uring.SYS_IO_URING_ENTER, descriptor, unsubmitted, completions, flags, argument, argumentBytes);
         unsubmitted = submissionTail - (int) INT.getAcquire(queues, (long) submissionHeadOffset);
-        if (result != -Uring.ETIME && result != -Uring.EBUSY && !Uring.wasInterrupted(result)) {
+        if (result != -Linux.ETIME && result != -Linux.EBUSY && !Uring.wasInterrupted(result)) {
             check("io_uring_enter", result);
         }
     }
@@ -221,7 +219,7 @@ final class Ring {
     private static MemorySegment map(int bytes, int descriptor, int offset, Arena arena) throws IOException {
         int flags = descriptor < 0 ? Uring.MAP_PRIVATE | Uring.MAP_ANONYMOUS : Uring.MAP_SHARED;
         long address = MMAP.callLong(0, bytes, Uring.PROT_READ | Uring.PROT_WRITE, flags, descriptor, offset);
-        return Mappings.adopt(check("mmap", address), bytes, arena);
+        return RawMemory.adoptMapping(check("mmap", address), bytes, arena);
     }
 
     private static long check(String call, long result) throws IOException {
@@ -233,10 +231,10 @@ final class Ring {
             case Linux.EPERM -> " (a seccomp filter, as in most containers, or kernel.io_uring_disabled blocks it)";
             case Linux.ENOSYS -> " (the kernel lacks it, or a sandbox hides it)";
             case Linux.EINVAL -> " (it needs Linux 6.1 or later)";
-            case Uring.ENOMEM -> " (the limit on locked memory, ulimit -l, may be too low)";
+            case Linux.ENOMEM -> " (the limit on locked memory, ulimit -l, may be too low)";
             default -> "";
         };
-        throw new IOException(call + " failed: " + CLibrary.system().describe(errno) + likelyCause);
+        throw new IOException(call + " failed: " + LIBC.describe(errno) + likelyCause);
     }
 
     /** Takes completions. */

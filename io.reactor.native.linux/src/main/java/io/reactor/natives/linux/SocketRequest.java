@@ -1,7 +1,8 @@
 package io.reactor.natives.linux;
 
+import static io.reactor.natives.linux.Linux.LIBC;
+
 import io.reactor.channel.spi.EndpointResults;
-import io.reactor.natives.posix.CLibrary;
 import java.net.SocketException;
 
 /** A request whose results go to a channel. One that cannot be handled fails that channel, and not the loop. */
@@ -14,7 +15,7 @@ abstract class SocketRequest extends Request {
     }
 
     static SocketException errorOf(int result) {
-        return new SocketException(CLibrary.system().describe(-result));
+        return new SocketException(LIBC.describe(-result));
     }
 
     abstract void handle(int result, int flags);

@@ -44,22 +44,12 @@ final class Uring {
     static final int MAP_PRIVATE = 2;
     static final int MAP_ANONYMOUS = 0x20;
     static final int MSG_DONTWAIT = 0x40;
-    static final int EPOLLRDBAND = 0x80;
-
-    static final int EINTR = 4;
-    static final int EAGAIN = 11;
-    static final int ENOMEM = 12;
-    static final int EBUSY = 16;
-    static final int ETIME = 62;
-    static final int EBADFD = 77;
-    static final int ENOBUFS = 105;
-    static final int ECANCELED = 125;
 
     private Uring() {}
 
     /** Returns whether a request that ended with this result says nothing of its socket, and may be made again. */
     static boolean wasInterrupted(int result) {
-        return result == -ECANCELED || result == -EINTR || result == -EAGAIN;
+        return result == -Linux.ECANCELED || result == -Linux.EINTR || result == -Linux.EAGAIN;
     }
 
     // Each class below is a struct: its size, and the offsets of the fields in use.

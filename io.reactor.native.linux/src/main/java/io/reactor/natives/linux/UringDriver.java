@@ -13,12 +13,12 @@ final class UringDriver implements Driver {
 
     UringDriver(UringPoller poller) {
         this.poller = poller;
-        this.readiness = new ReadinessDriver(poller);
+        this.readiness = new ReadinessDriver(poller.linux, poller);
     }
 
     @Override
     public Endpoint open(SocketAddress address, boolean listener) throws IOException {
-        return new UringEndpoint(poller.open(address, listener), listener);
+        return new UringEndpoint(poller.linux.openStream(address, listener), listener);
     }
 
     @Override

@@ -1,14 +1,11 @@
 package io.reactor.natives.linux;
 
 import io.reactor.buffer.internal.ContiguousBuffer;
-import io.reactor.channel.readiness.NonBlockingDatagrams;
 import io.reactor.channel.readiness.PollableSocket;
 import io.reactor.channel.readiness.Poller;
 import io.reactor.natives.posix.PosixHandle;
-import io.reactor.natives.posix.PosixSocket;
 import io.reactor.natives.posix.SlotTable;
 import java.io.IOException;
-import java.net.SocketAddress;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -40,16 +37,6 @@ final class UringPoller implements Poller {
             ring.close();
             throw e;
         }
-    }
-
-    @Override
-    public PosixSocket open(SocketAddress address, boolean listener) throws IOException {
-        return PosixSocket.open(linux, address);
-    }
-
-    @Override
-    public NonBlockingDatagrams openDatagram(SocketAddress address) throws IOException {
-        return new LinuxDatagrams(linux, address);
     }
 
     @Override

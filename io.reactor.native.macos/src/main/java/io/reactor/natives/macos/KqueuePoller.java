@@ -10,22 +10,15 @@ import static io.reactor.natives.macos.Darwin.EV_ENABLE;
 import static io.reactor.natives.macos.Darwin.EV_EOF;
 import static io.reactor.natives.macos.Darwin.EV_ERROR;
 import static io.reactor.natives.macos.Darwin.NOTE_TRIGGER;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.reactor.base.internal.Nanos;
-import io.reactor.channel.readiness.NonBlockingDatagrams;
-import io.reactor.channel.readiness.NonBlockingSocket;
 import io.reactor.channel.readiness.PollableSocket;
 import io.reactor.channel.readiness.Poller;
-import io.reactor.natives.posix.PosixDatagrams;
 import io.reactor.natives.posix.PosixHandle;
-import io.reactor.natives.posix.PosixSocket;
 import io.reactor.natives.posix.PosixSystem;
 import io.reactor.natives.posix.Scratch;
-import io.reactor.natives.posix.WatcherTable;
+import io.reactor.natives.posix.SlotTable;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.net.SocketAddress;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 
@@ -39,7 +32,6 @@ final class KqueuePoller implements Poller {
 
     private static final int FILTERS_PER_SOCKET = 2;
     private static final int WAKE_UP_IDENT = 0;
-    private static final long NANOS_PER_SECOND = 1_000_000_000;
 
     /** The kernel refuses more. */
     private static final long MAX_WAIT_NANOS = TimeUnit.SECONDS.toNanos(Integer.MAX_VALUE);
@@ -49,7 +41,7 @@ final class KqueuePoller implements Poller {
     private final Kevents changes = new Kevents(MAX_EVENTS);
     private final Kevents events = new Kevents(MAX_EVENTS);
     private final Kevents wakeUp = new Kevents(1);
-    private final WatcherTable watchers = new WatcherTable();
+    private final SlotTable<Watcher> watchers = new SlotTable<>();
     private final ArrayDeque<Filters> changed = new ArrayDeque<>();
     private int readyCount;
     private boolean closed;
@@ -71,16 +63,6 @@ final class KqueuePoller implements Poller {
             darwin.library().close(kqueue);
             throw e;
         }
-    }
-
-    @Override
-    public NonBlockingSocket open(SocketAddress address, boolean listener) throws IOException {
-        return PosixSocket.open(darwin, address);
-    }
-
-    @Override
-    public NonBlockingDatagrams openDatagram(SocketAddress address) throws IOException {
-        return new PosixDatagrams(darwin, address);
     }
 
     /** Adding a filter can fail for lack of memory, so both are added now, while the caller can be told. */
@@ -154,11 +136,7 @@ final class KqueuePoller implements Poller {
         if (timeoutNanos == Nanos.FOREVER) {
             return 0;
         }
-        long nanos = Math.min(timeoutNanos, MAX_WAIT_NANOS);
-        MemorySegment timespec = Scratch.current().value;
-        timespec.setAtIndex(JAVA_LONG, 0, nanos / NANOS_PER_SECOND);
-        timespec.setAtIndex(JAVA_LONG, 1, nanos % NANOS_PER_SECOND);
-        return timespec.address();
+        return Scratch.writeTimespec(Scratch.current().value, Math.min(timeoutNanos, MAX_WAIT_NANOS));
     }
 
     /** With no room for events, the call does not wait. */

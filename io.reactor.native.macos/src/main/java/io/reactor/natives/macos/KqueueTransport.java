@@ -16,7 +16,8 @@ public final class KqueueTransport implements TransportProvider {
     public static Driver open(CLibrary library) throws IOException {
         NativeAccess.require();
         try {
-            return new ReadinessDriver(KqueuePoller.open(new Darwin(library)));
+            var darwin = new Darwin(library);
+            return new ReadinessDriver(darwin, KqueuePoller.open(darwin));
         } catch (RuntimeException | LinkageError e) {
             throw new IOException("the C library cannot be called: " + e, e);
         }

@@ -24,7 +24,7 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
         super(system, descriptor, family);
     }
 
-    public static PosixSocket open(PosixSystem system, SocketAddress address) throws IOException {
+    static PosixSocket open(PosixSystem system, SocketAddress address) throws IOException {
         return new PosixSocket(
                 system, openDescriptor(system, address, Constant.SOCK_STREAM), SocketAddresses.familyOf(address));
     }

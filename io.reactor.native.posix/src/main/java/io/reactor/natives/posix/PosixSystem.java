@@ -1,9 +1,12 @@
 package io.reactor.natives.posix;
 
+import io.reactor.channel.readiness.SocketSource;
+import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.net.SocketAddress;
 
 /** What differs between systems in the socket interface: numbers, two layouts, and a few calls. */
-public interface PosixSystem {
+public interface PosixSystem extends SocketSource {
     /** The value of a constant that the system does not have. */
     int ABSENT = -1;
 
@@ -102,4 +105,14 @@ public interface PosixSystem {
 
     /** Returns the bytes sent but not yet acknowledged, or a negative number. */
     int unacknowledgedBytes(int socket);
+
+    @Override
+    default PosixSocket openStream(SocketAddress address, boolean listener) throws IOException {
+        return PosixSocket.open(this, address);
+    }
+
+    @Override
+    default PosixDatagrams openDatagram(SocketAddress address) throws IOException {
+        return new PosixDatagrams(this, address);
+    }
 }

@@ -13,6 +13,7 @@ public final class Scratch {
     static final int ADDRESS_BYTES = 128;
     static final int IOVEC_BYTES = 16;
 
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
     private static final FastThreadLocal<Scratch> CURRENT = new FastThreadLocal<>(Scratch::new);
     private static final long ERRNO_OFFSET =
             Linker.Option.captureStateLayout().byteOffset(MemoryLayout.PathElement.groupElement("errno"));
@@ -31,6 +32,13 @@ public final class Scratch {
 
     public static Scratch current() {
         return CURRENT.get();
+    }
+
+    /** Writes a {@code struct timespec}, and returns its address. */
+    public static long writeTimespec(MemorySegment target, long nanos) {
+        target.setAtIndex(ValueLayout.JAVA_LONG, 0, nanos / NANOS_PER_SECOND);
+        target.setAtIndex(ValueLayout.JAVA_LONG, 1, nanos % NANOS_PER_SECOND);
+        return target.address();
     }
 
     int lastLength() {

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each entry a token of slot and generation, so that an event for a closed socket never reaches its successor. */
-public class SlotTable<T> {
+public final class SlotTable<T> {
     private @Nullable Object[] entries = new Object[16];
     private int[] generations = new int[16];
     private int[] freeSlots = new int[16];

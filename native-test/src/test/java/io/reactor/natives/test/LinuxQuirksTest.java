@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.reactor.natives.posix.CFunction;
-import io.reactor.natives.posix.Descriptors;
+import io.reactor.natives.posix.CLibrary;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.ConnectException;
@@ -63,7 +63,7 @@ class LinuxQuirksTest extends Contract {
 
     private int connectTo(Path path) {
         int socket = new CFunction("socket").call(AF_UNIX, SOCK_STREAM, 0, 0);
-        closeLater(() -> Descriptors.close(socket));
+        closeLater(() -> CLibrary.system().close(socket));
         try (var arena = Arena.ofConfined()) {
             MemorySegment address = arena.allocateFrom("\1\0" + path);
             assertEquals(0, new CFunction("connect").call(socket, address.address(), address.byteSize(), 0));

@@ -6,6 +6,7 @@ import io.reactor.channel.readiness.NonBlockingSocket;
 import io.reactor.channel.readiness.PollableSocket;
 import io.reactor.channel.readiness.Poller;
 import io.reactor.channel.readiness.ReadinessDriver;
+import io.reactor.channel.readiness.SocketSource;
 import io.reactor.channel.spi.Driver;
 import io.reactor.channel.spi.FileSend;
 import java.io.IOException;
@@ -14,11 +15,11 @@ import java.net.ConnectException;
 import java.net.SocketAddress;
 
 /** A poller of edges or of levels, and its socket, under the real readiness adapter. */
-final class ReadinessBackEnd implements BackEnd, Poller, Poller.Registration {
+final class ReadinessBackEnd implements BackEnd, SocketSource, Poller, Poller.Registration {
     private final Script script;
     private final Wire wire;
     private final boolean edges;
-    private final ReadinessDriver driver = new ReadinessDriver(this);
+    private final ReadinessDriver driver = new ReadinessDriver(this, this);
     private Watcher watcher;
     private int interest;
     private int changes;
@@ -42,7 +43,7 @@ final class ReadinessBackEnd implements BackEnd, Poller, Poller.Registration {
     }
 
     @Override
-    public NonBlockingSocket open(SocketAddress address, boolean listener) {
+    public NonBlockingSocket openStream(SocketAddress address, boolean listener) {
         wire.opened = true;
         return new Socket();
     }

@@ -1,7 +1,7 @@
-package io.reactor.channel.spi;
+package io.reactor.channel.readiness;
 
 /** Guesses how large a connection's next receive buffer should be. It grows fast, and shrinks slowly. */
-public final class ReceiveSizer {
+final class ReceiveSizer {
     private static final int MIN_BYTES = 256;
     private static final int INITIAL_BYTES = 2048;
     private static final int MAX_BYTES = 64 << 10;
@@ -10,13 +10,11 @@ public final class ReceiveSizer {
     private int bytes = INITIAL_BYTES;
     private int smallReceives;
 
-    public ReceiveSizer() {}
-
-    public int nextBytes() {
+    int nextBytes() {
         return bytes;
     }
 
-    public void record(int receivedBytes) {
+    void record(int receivedBytes) {
         if (receivedBytes >= bytes) {
             bytes = Math.min(bytes * 4, MAX_BYTES);
             smallReceives = 0;
