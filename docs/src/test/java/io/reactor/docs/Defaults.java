@@ -116,10 +116,10 @@ final class Defaults {
         constants("Allocator: allocations for each leak sample", "buffer.internal.BlockAllocator", "SAMPLE_INTERVAL");
         constants("Allocator: memory kept when idle", "buffer.internal.Chunks", "MAX_STANDARD_BYTES");
         constants("Allocator: cache of a thread", "buffer.internal.ThreadCache", "MAX_BYTES_PER_SHELF");
-        constants("Allocator: stall near the limit", "channel.internal.Holder", "STALLED_AFTER_NANOS");
+        constants("Allocator: stall near the limit", "channel.internal.MemoryHolder", "STALLED_AFTER_NANOS");
         constants("Listeners: queued handshakes", "channel.internal.Acceptor", "MAX_CHILDREN_KEPT_WAITING");
         constants("Channels: size of an object", "channel.spi.MessageSize", "NOMINAL_BYTES");
-        constants("Channels: piece of a transfer", "channel.internal.ChunkReader", "CHUNK_BYTES");
+        constants("Channels: piece of a transfer", "channel.internal.TransferReader", "CHUNK_BYTES");
         constants("Channels: window of an in-VM pipe", "channel.local.Pipe", "WINDOW_BYTES");
         constants("Connections: receive buffer", "channel.readiness.ReceiveSizer", "MIN_BYTES", "MAX_BYTES");
         constants("Connections: head start of an address", "channel.internal.Connector", "HEAD_START_NANOS");

@@ -3,8 +3,8 @@ package io.reactor.channel;
 import io.reactor.base.Future;
 import io.reactor.base.internal.Nanos;
 import io.reactor.channel.internal.Addresses;
-import io.reactor.channel.internal.DefaultPool;
-import io.reactor.channel.internal.PoolSettings;
+import io.reactor.channel.pool.DefaultChannelPool;
+import io.reactor.channel.pool.PoolSettings;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.Objects;
@@ -176,7 +176,7 @@ public interface ChannelPool extends AutoCloseable {
 
         /** Returns the pool, which is the caller's to close. It connects only on demand. */
         public ChannelPool build() {
-            return new DefaultPool(new PoolSettings(
+            return new DefaultChannelPool(new PoolSettings(
                     loops,
                     bootstrap,
                     remote,

@@ -77,13 +77,13 @@ final class Acceptor implements Unhandled {
     /** Called on any loop, and followed by {@link #childServed}. */
     void childKeptWaiting(DefaultChannel listener) {
         if (keptWaiting.incrementAndGet() >= MAX_CHILDREN_KEPT_WAITING && !full) {
-            listener.onLoop(null, () -> applyCap(listener));
+            listener.onLoop(() -> applyCap(listener));
         }
     }
 
     void childServed(DefaultChannel listener) {
         if (keptWaiting.decrementAndGet() == MAX_CHILDREN_KEPT_WAITING / 2 && full) {
-            listener.onLoop(null, () -> applyCap(listener));
+            listener.onLoop(() -> applyCap(listener));
         }
     }
 
@@ -91,7 +91,7 @@ final class Acceptor implements Unhandled {
     void childClosed(DefaultChannel listener) {
         open.decrementAndGet();
         if (full) {
-            listener.onLoop(null, () -> applyCap(listener));
+            listener.onLoop(() -> applyCap(listener));
         }
         completeDrainsIfEmpty(listener);
     }
@@ -111,7 +111,7 @@ final class Acceptor implements Unhandled {
     }
 
     Future<Channel> drain(DefaultChannel listener, long deadlineNanos) {
-        listener.onLoop(null, () -> {
+        listener.onLoop(() -> {
             if (!draining) {
                 draining = true;
                 applyCap(listener);

@@ -112,9 +112,13 @@ final class ChannelInbox {
             channel.countFailedDatagram();
         } else {
             overflow = cause;
-            submit(null, null, () -> channel.lifecycle.abort(cause));
+            execute(() -> channel.lifecycle.abort(cause));
         }
         return cause;
+    }
+
+    void execute(Runnable action) {
+        submit(null, null, action);
     }
 
     /** If the loop has ended, the message is released and the promise fails. */
@@ -133,10 +137,11 @@ final class ChannelInbox {
     }
 
     void submit(Request request) {
-        switch (arrivals.offer(request)) {
-            case ACCEPTED -> {}
-            case WAKE -> drainLater();
-            case REJECTED -> request.refuse();
+        Inbox.Offer offer = arrivals.offer(request);
+        if (offer == Inbox.Offer.WAKE) {
+            drainLater();
+        } else if (offer == Inbox.Offer.REJECTED) {
+            request.refuse();
         }
     }
 

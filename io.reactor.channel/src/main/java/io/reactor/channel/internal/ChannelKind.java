@@ -16,12 +16,14 @@ import static io.reactor.channel.ChannelOption.SO_RCVBUF;
 import static io.reactor.channel.ChannelOption.SO_REUSEADDR;
 import static io.reactor.channel.ChannelOption.SO_REUSEPORT;
 import static io.reactor.channel.ChannelOption.SO_SNDBUF;
+import static io.reactor.channel.ChannelOption.TCP_NODELAY;
 import static io.reactor.channel.ChannelOption.WATER_MARKS;
 import static io.reactor.channel.ChannelOption.WRITE_IDLE_TIME;
 import static io.reactor.channel.ChannelOption.WRITE_LIMIT_BYTES;
 import static io.reactor.channel.ChannelOption.WRITE_STALL_TIMEOUT;
 
 import io.reactor.channel.ChannelOption;
+import java.util.Map;
 import java.util.Set;
 
 /** What a channel is for, which decides the options that it takes. */
@@ -64,6 +66,19 @@ public enum ChannelKind {
             return this == DATAGRAM;
         }
         return FOR_ALL.contains(option) || (this == DATAGRAM ? FOR_ALL_THAT_WRITE.contains(option) : this != LISTENER);
+    }
+
+    /** Returns the values that it starts with, besides each option's own default. */
+    Map<ChannelOption<?>, Object> defaultOptions() {
+        return switch (this) {
+            // On Windows the option would let another process take over the port.
+            case LISTENER ->
+                Map.of(SO_REUSEADDR, !System.getProperty("os.name", "").startsWith("Windows"));
+            case ACCEPTED -> Map.of(TCP_NODELAY, true, PAUSE_ON_BACKLOG, true);
+            case CLIENT -> Map.of(TCP_NODELAY, true);
+            case DATAGRAM -> Map.of(PAUSE_ON_BACKLOG, true);
+            case STREAM, EMBEDDED -> Map.of();
+        };
     }
 
     /** Returns whether a close must wait for the peer, as a socket with input unread would be reset. */

@@ -172,7 +172,7 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
         channel.indexInLoop = channels.size();
         channels.add(channel);
         meter.connections += channel.kind.isConnection() ? 1 : 0;
-        channel.chargeHeap(channel.kind == ChannelKind.STREAM ? 0 : CHANNEL_HEAP_BYTES, channel.heldHeapBytes);
+        channel.addHeapUpkeep(channel.kind == ChannelKind.STREAM ? 0 : CHANNEL_HEAP_BYTES);
     }
 
     final MemoryRelief relief() {
@@ -183,7 +183,7 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
     }
 
     final void remove(DefaultChannel channel) {
-        channel.chargeHeap(-channel.upkeepBytes, 0);
+        channel.endHeapCharges();
         relief().forget(channel);
         DefaultChannel last = channels.removeLast();
         if (last != channel) {
@@ -227,7 +227,7 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
         }
     }
 
-    final void startTimer(Timer timer, long delayNanos) {
+    public final void startTimer(Timer timer, long delayNanos) {
         timers().add(timer, Nanos.after(nowNanos(), delayNanos));
     }
 }

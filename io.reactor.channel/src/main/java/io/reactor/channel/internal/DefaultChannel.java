@@ -7,12 +7,14 @@ import io.reactor.base.internal.DefaultPromise;
 import io.reactor.base.internal.Handles;
 import io.reactor.buffer.BufferAllocator;
 import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.ChannelPipeline;
 import io.reactor.channel.EventLoop;
 import io.reactor.channel.EventLoopGroup;
 import io.reactor.channel.ReadPause;
 import io.reactor.channel.Resolver;
+import io.reactor.channel.spi.Endpoint;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -41,12 +43,12 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
     /** Negative unless the loop has the channel. */
     int indexInLoop = -1;
 
-    int upkeepBytes;
     int heldHeapBytes;
 
     private final @Nullable Channel parent;
     private volatile @Nullable Attributes attributes;
     private @Nullable IdleWatch idleWatch;
+    private int upkeepBytes;
     // Not volatile either: if a write from another thread happened before the loop's, so did making this.
     private @Nullable ChannelInbox inbox;
 
@@ -206,7 +208,7 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
     @Override
     public Future<Channel> abort() {
         lifecycle.endRequested = true;
-        onLoop(null, () -> lifecycle.abort(null));
+        onLoop(() -> lifecycle.abort(null));
         return closeFuture();
     }
 
@@ -242,7 +244,7 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
     }
 
     /** Returns whether both directions are still open. Approximate off the loop. */
-    boolean isIntact() {
+    public boolean isIntact() {
         return isActive() && takesWrites() && !input.hasPeerEnded();
     }
 
@@ -259,7 +261,36 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
     /** As {@link #abort()}, with a cause for the handlers. */
     public void abort(Throwable cause) {
         lifecycle.endRequested = true;
-        onLoop(null, () -> lifecycle.abort(cause));
+        onLoop(() -> lifecycle.abort(cause));
+    }
+
+    /** Has the handlers flushed before the loop sleeps. Called on the loop. */
+    public void flushSoon() {
+        output.reviewLater();
+    }
+
+    /** Returns the settings for streams that share this connection. */
+    public ChannelSpec streamSpec() {
+        return ChannelSpec.ofStreams(options);
+    }
+
+    /** Starts the channel of such a stream. Called on the loop. */
+    public Channel openStream(ChannelSpec spec, Endpoint endpoint, ChannelHandler codec) {
+        var stream = new DefaultChannel(loop, spec, this, Unhandled.BY_DEFAULT);
+        stream.lifecycle.adopt(endpoint);
+        stream.pipeline.begin(codec);
+        stream.lifecycle.start(spec);
+        return stream;
+    }
+
+    public void addHeapUpkeep(int bytes) {
+        chargeHeap(bytes, heldHeapBytes);
+    }
+
+    public void setHeldHeap(int bytes) {
+        if (bytes != heldHeapBytes) {
+            chargeHeap(0, bytes);
+        }
     }
 
     void countFailedDatagram() {}
@@ -283,8 +314,13 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
         return DefaultPromise.uncancellable(loop);
     }
 
-    /** Runs the action on the loop, after all that other threads have asked for. If it never can, the promise fails. */
-    void onLoop(@Nullable Promise<Channel> promise, Runnable action) {
+    /** Runs the action on the loop, after all that other threads have asked for. */
+    public void onLoop(Runnable action) {
+        onLoop(null, action);
+    }
+
+    /** If the action can never run, the promise fails. */
+    public void onLoop(@Nullable Promise<Channel> promise, Runnable action) {
         if (loop.inEventLoop()) {
             output.catchUp();
             action.run();
@@ -308,8 +344,12 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
         return inbox;
     }
 
+    void endHeapCharges() {
+        chargeHeap(-upkeepBytes, 0);
+    }
+
     /** Keeps the {@link HeapLedger} up to date, for as long as the loop has the channel. */
-    void chargeHeap(int moreUpkeepBytes, int nowHeldBytes) {
+    private void chargeHeap(int moreUpkeepBytes, int nowHeldBytes) {
         if (indexInLoop >= 0) {
             loop.relief().ledger.add(moreUpkeepBytes, nowHeldBytes - heldHeapBytes);
             upkeepBytes += moreUpkeepBytes;

@@ -245,7 +245,7 @@ final class DefaultPipeline implements ChannelPipeline {
         if (edit != null && !edit.queued) {
             link(edit);
         } else if (edit != null) {
-            channel.onLoop(null, () -> {
+            channel.onLoop(() -> {
                 for (Edit next; !edit.linked && (next = nextEdit()) != null; ) {
                     finish(next);
                 }

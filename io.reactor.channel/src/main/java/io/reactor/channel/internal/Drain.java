@@ -43,7 +43,7 @@ final class Drain extends Timer {
         if (acceptor != null) {
             return acceptor.drain(channel, deadlineNanos);
         }
-        channel.onLoop(null, () -> begin(channel, deadlineNanos));
+        channel.onLoop(() -> begin(channel, deadlineNanos));
         return channel.closeFuture();
     }
 

@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A link in the pipeline: it finds the next handler for each event and calls it. */
-final class HandlerContext implements CodecContext {
+public final class HandlerContext implements CodecContext {
     final ChannelHandler handler;
 
     // The ends point at themselves. A removed context keeps its links, so that it can still pass events on.
@@ -34,7 +34,7 @@ final class HandlerContext implements CodecContext {
 
     /** Set while a transfer is being fed to this handler. */
     @Nullable
-    Spool spool;
+    TransferSpool spool;
 
     long heldWriteBytes;
 
@@ -218,7 +218,7 @@ final class HandlerContext implements CodecContext {
         } else if (mask == 0) {
             passWrite(message, promise);
         } else if (message instanceof Transfer transfer && needsChunksOf(transfer)) {
-            Spool.start(channel, this, transfer, promise);
+            TransferSpool.start(channel, this, transfer, promise);
         } else {
             invokeWrite(message, promise);
         }
@@ -273,7 +273,7 @@ final class HandlerContext implements CodecContext {
         if (loop.inEventLoop()) {
             output.flush(this);
         } else {
-            channel.inbox().submit(null, null, () -> output.flushNow(this));
+            channel.inbox().execute(() -> output.flushNow(this));
         }
     }
 
@@ -301,6 +301,15 @@ final class HandlerContext implements CodecContext {
         return Operation.shutdownOutput(channel, this);
     }
 
+    /** Ends the output without the cost of a future, unless some handler has to hear of it. */
+    public boolean tryEndOutput() {
+        boolean direct = previous.handler instanceof HeadHandler && output.isInCall() && output.spools.isEmpty();
+        if (direct) {
+            output.endAfterQueued();
+        }
+        return direct;
+    }
+
     @Override
     public Future<Channel> close() {
         return Operation.close(channel, this);
@@ -309,7 +318,7 @@ final class HandlerContext implements CodecContext {
     @Override
     public void setHeldWriteBytes(long bytes) {
         checkHeldBytes(bytes);
-        channel.onLoop(null, () -> {
+        channel.onLoop(() -> {
             long counted = mask == 0 ? 0 : bytes;
             if (counted > heldWriteBytes) {
                 output.noteBytesTaken();
@@ -362,7 +371,7 @@ final class HandlerContext implements CodecContext {
 
     /** A stage takes every message, to keep its order, even if its handler reads none. */
     boolean readsMessages() {
-        return (mask & READ) != 0 && (HandlerTraits.of(ownHandler()).mask() & READ) != 0;
+        return (mask & READ) != 0 && HandlerTraits.of(ownHandler()).overrides(READ);
     }
 
     boolean holdsInput() {
@@ -376,7 +385,7 @@ final class HandlerContext implements CodecContext {
         while (last != channel.pipeline.head && !last.readsMessages()) {
             last = last.previous;
         }
-        boolean decodes = (HandlerTraits.of(last.ownHandler()).mask() & READ_RESUMED) != 0;
+        boolean decodes = HandlerTraits.of(last.ownHandler()).overrides(READ_RESUMED);
         return this == (last.readsMessages() && !decodes ? last : tail);
     }
 

@@ -1,8 +1,6 @@
 package io.reactor.channel.internal;
 
 import io.reactor.buffer.internal.Pressure;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -16,15 +14,10 @@ final class HeapLedger {
     private static final int BATCH_BYTES = 32 << 10;
     private static final AtomicLong UPKEEP = new AtomicLong();
     private static final AtomicLong HOLDINGS = new AtomicLong();
-    private static final List<MemoryRelief> WATCHERS = new CopyOnWriteArrayList<>();
 
     // One loop's changes, which are published in batches so that loops do not share a counter for each message.
     private long upkeepBytes;
     private long heldBytes;
-
-    static List<MemoryRelief> watchers() {
-        return WATCHERS;
-    }
 
     static long heldBytes() {
         return HOLDINGS.get();
@@ -48,7 +41,7 @@ final class HeapLedger {
         }
         HOLDINGS.addAndGet(holdingsChange);
         if (upkeepChange + holdingsChange > 0 && !hasRoomForConnections()) {
-            WATCHERS.forEach(MemoryRelief::run);
+            MemoryRelief.ON_ALL_LOOPS.forEach(MemoryRelief::run);
         }
     }
 

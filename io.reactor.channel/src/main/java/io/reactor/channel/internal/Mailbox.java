@@ -307,7 +307,7 @@ public final class Mailbox extends ChannelHandler {
     private void resumeReads() {
         if (pausing) {
             pausing = false;
-            channel.inbox().submit(null, null, channel.input::removePause);
+            channel.inbox().execute(channel.input::removePause);
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -15,12 +16,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * all growth begins, so while memory is scarce it waits, and what is left serves the writes that are under way.
  */
 final class MemoryRelief extends Timer implements Runnable {
+    static final List<MemoryRelief> ON_ALL_LOOPS = new CopyOnWriteArrayList<>();
+
     private static final long CALM_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long URGENT_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final int MIN_RESUMED_AT_ONCE = 64;
 
-    final Shortage.OfPool pool;
-    final Shortage.OfHeap heap;
+    final MemoryShortage.OfPool pool;
+    final MemoryShortage.OfHeap heap;
     final HeapLedger ledger = new HeapLedger();
 
     private final ChannelLoop loop;
@@ -37,8 +40,8 @@ final class MemoryRelief extends Timer implements Runnable {
         this.loop = loop;
         this.allocator = (BlockAllocator) loop.allocator();
         this.channels = channels;
-        pool = new Shortage.OfPool(loop, allocator);
-        heap = new Shortage.OfHeap(loop);
+        pool = new MemoryShortage.OfPool(loop, allocator);
+        heap = new MemoryShortage.OfHeap(loop);
     }
 
     static MemoryRelief start(ChannelLoop loop, List<DefaultChannel> channels) {
@@ -46,7 +49,7 @@ final class MemoryRelief extends Timer implements Runnable {
         relief.allocator.addPressureListener(relief);
         // An embedded channel has no peers to guard against, and its loop may never be stopped.
         if (!(loop instanceof ManualLoop)) {
-            HeapLedger.watchers().add(relief);
+            ON_ALL_LOOPS.add(relief);
         }
         if (relief.isNeeded()) {
             relief.run();
@@ -56,7 +59,7 @@ final class MemoryRelief extends Timer implements Runnable {
 
     void stop() {
         allocator.removePressureListener(this);
-        HeapLedger.watchers().remove(this);
+        ON_ALL_LOOPS.remove(this);
         ledger.flush();
     }
 

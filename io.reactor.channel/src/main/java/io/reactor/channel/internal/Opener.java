@@ -67,13 +67,13 @@ abstract sealed class Opener permits Binder, Connector {
         Runnable job = () -> {
             try {
                 List<SocketAddress> found = Addresses.resolve(unresolved, channel.resolver);
-                channel.onLoop(null, () -> {
+                channel.onLoop(() -> {
                     if (channel.isOpen()) {
                         next.accept(found);
                     }
                 });
             } catch (Throwable e) {
-                channel.onLoop(null, () -> channel.lifecycle.abort(e));
+                channel.onLoop(() -> channel.lifecycle.abort(e));
             }
         };
         if (Addresses.needsLookup(unresolved)) {

@@ -40,7 +40,7 @@ final class Operation {
 
     static Future<Channel> close(DefaultChannel channel, HandlerContext from) {
         var close = new Operation(channel, from, null, true, ChannelHandler::close);
-        channel.onLoop(null, () -> {
+        channel.onLoop(() -> {
             Stages stages = channel.input.stages;
             if (stages == null || !stages.defersClose(from, close::start)) {
                 close.start();

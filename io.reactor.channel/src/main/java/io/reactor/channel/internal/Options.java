@@ -9,8 +9,6 @@ import static io.reactor.channel.ChannelOption.READ_IDLE_TIME;
 import static io.reactor.channel.ChannelOption.READ_TIMEOUT;
 import static io.reactor.channel.ChannelOption.SO_BACKLOG;
 import static io.reactor.channel.ChannelOption.SO_LINGER;
-import static io.reactor.channel.ChannelOption.SO_REUSEADDR;
-import static io.reactor.channel.ChannelOption.TCP_NODELAY;
 import static io.reactor.channel.ChannelOption.WATER_MARKS;
 import static io.reactor.channel.ChannelOption.WRITE_IDLE_TIME;
 import static io.reactor.channel.ChannelOption.WRITE_LIMIT_BYTES;
@@ -66,16 +64,7 @@ final class Options {
     }
 
     static Options defaults(ChannelKind kind) {
-        Map<ChannelOption<?>, Object> defaults = switch (kind) {
-            // On Windows the option would let another process take over the port.
-            case LISTENER ->
-                Map.of(SO_REUSEADDR, !System.getProperty("os.name", "").startsWith("Windows"));
-            case ACCEPTED -> Map.of(TCP_NODELAY, true, PAUSE_ON_BACKLOG, true);
-            case CLIENT -> Map.of(TCP_NODELAY, true);
-            case DATAGRAM -> Map.of(PAUSE_ON_BACKLOG, true);
-            case STREAM, EMBEDDED -> Map.of();
-        };
-        return new Options(kind, defaults, Map.of());
+        return new Options(kind, kind.defaultOptions(), Map.of());
     }
 
     @SuppressWarnings("unchecked") // Values are validated on the way in.

@@ -4,69 +4,35 @@ import io.reactor.base.Promise;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.MemoryLimitException;
 import io.reactor.channel.Channel;
-import io.reactor.channel.spi.Endpoint;
 import io.reactor.channel.spi.FileSend;
-import io.reactor.channel.spi.MessageSize;
-import java.io.IOException;
-import java.nio.channels.ClosedChannelException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a channel's outbound calls, and sends what they queue.
+ * Runs a channel's outbound calls, and decides when what they queue is sent. It extends {@link Sender}, rather than holding
+ * one, to spare each channel an object and each write a load.
  *
  * <p>While a call is inside the pipeline, the head only takes notes. Sending, listeners, writability events and error
  * reports wait until the outermost call returns, so no other write can land between the parts of an encoded message.
  */
-final class Output {
-    private enum State {
-        OPEN,
-        /** Refusing writes, and sending what is queued. */
-        ENDING,
-        ENDED
-    }
-
-    // After this much in one turn, even a producer whose peer keeps up turns unwritable and lets others run.
-    private static final long EARLY_SEND_BYTES_PER_TURN = 1 << 20;
-
-    final OutboundQueue queue;
-    final Writability writability;
-
+final class Output extends Sender {
     /** Replaced, not changed, so that the many channels with none share one empty list. */
-    List<Spool> spools = List.of();
+    List<TransferSpool> spools = List.of();
 
-    private final DefaultChannel channel;
     private @Nullable Notifier notifier;
-    private State state = State.OPEN;
     private boolean inCall;
     private long callStart;
     private boolean inWatchedWrite;
     private boolean needsSettling;
     private boolean reviewDue;
-    private boolean sendWanted;
-    private boolean sending;
-    private boolean inSend;
-    private boolean inBatch;
-    private long earlySendTurn;
-    private long earlySendStart;
-    private long lastProgressNanos;
     private long unwatchedEnd;
     // Set while a handler may have an unwatched write, whose place in the queue is not known yet.
     private boolean unwatchedHeld;
-    private @Nullable Throwable endCause;
-    private @Nullable IOException sendFailure;
-    private boolean endReported;
-    private @Nullable Promise<Channel> shutDown;
-    private @Nullable ProgressWatch watch;
 
     Output(DefaultChannel channel, boolean carriesBytes) {
-        this.channel = channel;
-        // A stream's pieces are linked however small, and its peer may choose their size.
-        int leastMessageBytes = channel.kind == ChannelKind.STREAM ? MessageSize.NOMINAL_BYTES : 0;
-        queue = new OutboundQueue(channel.loop.allocator(), carriesBytes, leastMessageBytes);
-        writability = new Writability(channel, queue);
+        super(channel, carriesBytes);
     }
 
     // Calls entering the pipeline
@@ -102,7 +68,7 @@ final class Output {
             unwatchedHeld |= callStart != start;
         }
         // A write that ends the output is settled right here, which spares most streams a visit from the loop.
-        if (state == State.OPEN || !needsSettling) {
+        if (isOpen() || !needsSettling) {
             reviewLater();
         }
         if (needsSettling || writability.isAboveHighWater()) {
@@ -153,6 +119,13 @@ final class Output {
         }
     }
 
+    /** Called when the channel becomes active. */
+    void begin() {
+        if (!queue.isEmpty() || isEnding()) {
+            reviewLater();
+        }
+    }
+
     /** Has the loop flush and settle this channel before it sleeps. */
     void reviewLater() {
         if (!reviewDue) {
@@ -175,7 +148,7 @@ final class Output {
     // Calls arriving at the head
 
     void enqueue(Object message, @Nullable Promise<Channel> promise) {
-        if (state != State.OPEN) {
+        if (!isOpen()) {
             Ownership.discard(message);
             failBecauseEnded(promise);
             return;
@@ -188,13 +161,22 @@ final class Output {
         }
     }
 
-    boolean takesBytes() {
-        return state == State.OPEN && queue.carriesBytes;
+    /** Queues a file that goes straight to the socket. */
+    void enqueueFile(TransferSource file, @Nullable Promise<Channel> promise) {
+        LongConsumer onProgress =
+                file.listener() == null ? _ -> {} : sent -> notifier().addProgress(() -> file.reportProgress(sent));
+        enqueue(new FileSend(Objects.requireNonNull(file.file()), file.offset(), file.length(), onProgress), promise);
     }
 
     void requestSend() {
-        sendWanted = true;
+        wantSend();
         needsSettling = true;
+    }
+
+    void endAfterQueued() {
+        if (beginEnding()) {
+            requestSend();
+        }
     }
 
     /** A handler has kept part of this call's output, which counts as much as if it had been queued. */
@@ -207,6 +189,8 @@ final class Output {
             enforceLimit();
         }
     }
+
+    // Failures
 
     /** Fails an operation that a handler threw from. */
     void fail(@Nullable Promise<Channel> promise, Throwable cause) {
@@ -222,61 +206,16 @@ final class Output {
 
     void failLater(@Nullable Promise<Channel> promise, Throwable cause) {
         channel.countFailedDatagram();
-        afterCall(
-                promise != null
-                        ? () -> promise.tryFailure(cause)
-                        : () -> channel.pipeline.head.fireExceptionCaught(cause));
+        report(promise, cause);
     }
 
-    /** Queues a file that goes straight to the socket. */
-    void enqueueFile(TransferSource file, @Nullable Promise<Channel> promise) {
-        LongConsumer onProgress =
-                file.listener() == null ? _ -> {} : sent -> notifier().addProgress(() -> file.reportProgress(sent));
-        enqueue(new FileSend(Objects.requireNonNull(file.file()), file.offset(), file.length(), onProgress), promise);
-    }
-
-    boolean isOpen() {
-        return state == State.OPEN;
-    }
-
-    void afterCall(Runnable action) {
-        notifier().add(action);
-        needsSettling = true;
-    }
-
-    // Ending
-
-    synchronized Promise<Channel> shutDownFuture() {
-        if (shutDown == null) {
-            shutDown = channel.newPromise();
-            if (state == State.ENDED) {
-                settleShutDown();
-            }
-        }
-        return shutDown;
-    }
-
-    void endAfterQueued() {
-        if (state == State.OPEN) {
-            state = State.ENDING;
-            writability.end();
-            requestSend();
+    void failBecauseEnded(@Nullable Promise<Channel> promise) {
+        if (promise != null || (!inWatchedWrite && claimEndReport())) {
+            report(promise, endCause());
         }
     }
 
-    /** Refuses all further output. What is queued waits for {@link #dropQueued}, as the kernel may still have it. */
-    void endNow(@Nullable Throwable cause) {
-        if (state != State.ENDED) {
-            markEnded(cause != null ? cause : new ClosedChannelException());
-            // The life cycle reports a cause of its own.
-            endReported = cause != null && cause != sendFailure;
-        }
-        sending = false;
-        if (watch != null) {
-            channel.loop.timers().remove(watch);
-        }
-    }
-
+    @Override
     void dropQueued(boolean reportUnwatched) {
         while (!spools.isEmpty()) {
             call(spools.getFirst()::cancel);
@@ -290,69 +229,38 @@ final class Output {
         settle();
     }
 
-    boolean hasEnded() {
-        return state == State.ENDED;
+    // After the outermost call
+
+    @Override
+    void afterCall(Runnable action) {
+        notifier().add(action);
+        needsSettling = true;
     }
 
-    Throwable endCause() {
-        return endCause != null ? endCause : new ClosedChannelException();
-    }
-
-    @Nullable
-    IOException sendFailure() {
-        return sendFailure;
-    }
-
-    boolean wasReported(Throwable cause) {
-        return endReported && cause == sendFailure;
-    }
-
-    // Sending
-
-    void begin() {
-        if (!queue.isEmpty() || state == State.ENDING) {
-            reviewLater();
+    @Override
+    void settle() {
+        needsSettling = false;
+        if (shouldSendEarly()) {
+            flushHandlers(channel.pipeline.tail);
+        }
+        sendIfWanted();
+        if (channel.kind != ChannelKind.STREAM) {
+            queue.reportTo(channel.loop.meter);
+        }
+        writability.update();
+        for (int i = 0; i < spools.size(); i++) {
+            spools.get(i).readIfThereIsRoom();
+        }
+        if (notifier != null || queue.hasSentPromises() || writability.hasNews()) {
+            notifier().deliver();
         }
     }
 
-    void sent() {
-        sending = !queue.isEmpty();
-        noteProgress();
-        if (inBatch && sending) {
-            watch().start();
-        }
-        inBatch = false;
-        if (!inSend) {
-            settle();
-        }
-    }
-
-    void sendFailed(IOException cause) {
-        sendFailure = cause;
-        endNow(cause);
-        dropQueued(true);
-        if (channel.lifecycle.isClosing() || channel.input.hasEnded()) {
-            channel.lifecycle.finish(cause, false);
-        }
-    }
-
-    boolean isSending() {
-        return sending;
-    }
-
-    void noteProgress() {
-        lastProgressNanos = channel.trafficTimeNanos();
-    }
-
-    long lastProgressNanos() {
-        return lastProgressNanos;
-    }
-
-    ProgressWatch watch() {
-        if (watch == null) {
-            watch = new ProgressWatch(channel);
-        }
-        return watch;
+    private void report(@Nullable Promise<Channel> promise, Throwable cause) {
+        afterCall(
+                promise != null
+                        ? () -> promise.tryFailure(cause)
+                        : () -> channel.pipeline.head.fireExceptionCaught(cause));
     }
 
     private Notifier notifier() {
@@ -383,7 +291,7 @@ final class Output {
 
     /** Returns false if the write is to be refused while the channel goes on. */
     private boolean enforceLimit() {
-        if (state == State.OPEN && writability.isOverLimit()) {
+        if (isOpen() && writability.isOverLimit()) {
             flushHandlers(channel.pipeline.tail);
             sendIfWanted();
             if (writability.isOverLimit()) {
@@ -394,109 +302,5 @@ final class Output {
             }
         }
         return true;
-    }
-
-    private void settle() {
-        needsSettling = false;
-        if (!sending && !sendWanted && writability.isCrossingHighWater() && maySendEarly()) {
-            flushHandlers(channel.pipeline.tail);
-        }
-        sendIfWanted();
-        if (channel.kind != ChannelKind.STREAM) {
-            queue.reportTo(channel.loop.meter);
-        }
-        writability.update();
-        for (int i = 0; i < spools.size(); i++) {
-            spools.get(i).readIfThereIsRoom();
-        }
-        if (notifier != null || queue.hasSentPromises() || writability.hasNews()) {
-            notifier().deliver();
-        }
-    }
-
-    private boolean maySendEarly() {
-        if (earlySendTurn != channel.loop.turnNumber()) {
-            earlySendTurn = channel.loop.turnNumber();
-            earlySendStart = queue.sentTotal();
-        }
-        return queue.sentTotal() - earlySendStart < EARLY_SEND_BYTES_PER_TURN;
-    }
-
-    /** Only for the loop's own flush: one that the application asks for, or that back-pressure needs, must not wait. */
-    private void sendInBatchIfPossible() {
-        Endpoint endpoint = channel.lifecycle.connection();
-        if (sendWanted && !sending && endpoint != null && state == State.OPEN && !queue.isEmpty()) {
-            inBatch = !writability.isAboveHighWater() && endpoint.sendInBatch(queue);
-            sending = inBatch;
-            noteProgress();
-        }
-    }
-
-    private void sendIfWanted() {
-        Endpoint endpoint = channel.lifecycle.connection();
-        boolean wanted = sendWanted;
-        sendWanted = false;
-        if (endpoint == null || state == State.ENDED) {
-            return;
-        }
-        if (wanted && !sending && !queue.isEmpty()) {
-            sending = true;
-            noteProgress();
-            inSend = true;
-            try {
-                endpoint.send(queue);
-            } finally {
-                inSend = false;
-            }
-            if (sending) {
-                watch().start();
-            }
-        }
-        if (state == State.ENDING && queue.isEmpty()) {
-            shutDown(endpoint);
-        }
-    }
-
-    private void shutDown(Endpoint endpoint) {
-        try {
-            // A socket that is about to be closed tells its peer just the same.
-            if (!(queue.carriesBytes && channel.input.hasEnded())) {
-                endpoint.shutdownOutput();
-            }
-            markEnded(null);
-            channel.lifecycle.closeIfBothDirectionsEnded();
-        } catch (IOException e) {
-            sendFailed(e);
-        }
-    }
-
-    private synchronized void markEnded(@Nullable Throwable cause) {
-        endCause = cause;
-        state = State.ENDED;
-        writability.end();
-        if (shutDown != null) {
-            afterCall(this::settleShutDown);
-        }
-    }
-
-    private void settleShutDown() {
-        Promise<Channel> promise = Objects.requireNonNull(shutDown);
-        if (endCause == null) {
-            promise.trySuccess(channel);
-        } else {
-            promise.tryFailure(endCause);
-        }
-    }
-
-    /** Unwatched writes that fail for this one reason are reported once. */
-    void failBecauseEnded(@Nullable Promise<Channel> promise) {
-        if (promise != null) {
-            Throwable cause = endCause();
-            afterCall(() -> promise.tryFailure(cause));
-        } else if (!endReported && !inWatchedWrite) {
-            endReported = true;
-            Throwable cause = endCause();
-            afterCall(() -> channel.pipeline.head.fireExceptionCaught(cause));
-        }
     }
 }

@@ -21,13 +21,13 @@ final class Pause implements ReadPause {
 
     static ReadPause begin(DefaultChannel channel, @Nullable HandlerContext reader) {
         var pause = new Pause(channel, reader);
-        channel.onLoop(null, pause::update);
+        channel.onLoop(pause::update);
         return pause;
     }
 
     @Override
     public void resume() {
-        channel.onLoop(null, () -> {
+        channel.onLoop(() -> {
             resumed = true;
             update();
         });
@@ -35,7 +35,7 @@ final class Pause implements ReadPause {
 
     @Override
     public void readOne() {
-        channel.onLoop(null, () -> {
+        channel.onLoop(() -> {
             Input input = channel.input;
             if (!resumed && owedMessages++ == 0) {
                 if (input.awaitingOne == null) {

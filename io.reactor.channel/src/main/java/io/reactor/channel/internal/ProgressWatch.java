@@ -68,7 +68,7 @@ final class ProgressWatch extends Timer {
     }
 
     private boolean isClosing() {
-        return channel.lifecycle.isClosing() || channel.output.spools.stream().anyMatch(Spool::holdsClose);
+        return channel.lifecycle.isClosing() || channel.output.spools.stream().anyMatch(TransferSpool::holdsClose);
     }
 
     private ChannelOption<Duration> timeout() {

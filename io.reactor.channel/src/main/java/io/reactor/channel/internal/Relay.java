@@ -78,7 +78,7 @@ final class Relay extends ChannelHandler {
             paused = true;
             ReadPause pause = ctx.pauseReads();
             to.whenWritable()
-                    .addListener(_ -> from.onLoop(null, () -> {
+                    .addListener(_ -> from.onLoop(() -> {
                         paused = false;
                         pause.resume();
                     }));

@@ -148,7 +148,7 @@ final class StageContext implements CodecContext {
         HandlerContext.checkHeldBytes(bytes);
         long change = bytes - heldWriteBytes.getAndSet(bytes);
         if (change != 0) {
-            channel.onLoop(null, () -> stage.countHandlerWrites(change));
+            channel.onLoop(() -> stage.countHandlerWrites(change));
         }
     }
 

@@ -52,7 +52,7 @@ final class StageWorker extends ChannelInbox.Request {
         this.handler = stage.handler;
         this.channel = channel;
         inbox = channel.inbox();
-        gate = new StageGate(() -> channel.inbox().submit(null, null, stage::reviewLater));
+        gate = new StageGate(() -> channel.inbox().execute(stage::reviewLater));
         context = new StageContext(stage, this, channel);
     }
 

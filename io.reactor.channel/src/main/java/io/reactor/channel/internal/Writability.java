@@ -182,7 +182,7 @@ final class Writability {
     private long backlogBytes() {
         boolean behindFiles = heldBySpools > 0
                 && heldBySpools == heldByHandlers
-                && channel.output.spools.stream().allMatch(Spool::readsFile);
+                && channel.output.spools.stream().allMatch(TransferSpool::readsFile);
         return queue.bytes() + (behindFiles ? heldBySpools : 0);
     }
 

@@ -1,7 +1,7 @@
 package io.reactor.channel.spi;
 
 import io.reactor.channel.ChannelHandlerContext;
-import io.reactor.channel.internal.HeapCharges;
+import io.reactor.channel.internal.HandlerContext;
 
 /**
  * Lets the library's codecs say roughly how much heap a peer makes them use, so that peers together cannot exhaust it.
@@ -12,7 +12,9 @@ public final class HeapUse {
 
     /** Adds to what the channel costs just by being open. Listeners stop accepting when that fills the heap. */
     public static void addUpkeep(ChannelHandlerContext ctx, int bytes) {
-        HeapCharges.addUpkeep(ctx, bytes);
+        if (ctx instanceof HandlerContext onLoop) {
+            onLoop.channel().addHeapUpkeep(bytes);
+        }
     }
 
     /**
@@ -20,6 +22,8 @@ public final class HeapUse {
      * heap runs short. There is one figure for each channel, since its codecs do such work one after another.
      */
     public static void setHeld(ChannelHandlerContext ctx, int bytes) {
-        HeapCharges.setHeld(ctx, bytes);
+        if (ctx instanceof HandlerContext onLoop) {
+            onLoop.channel().setHeldHeap(bytes);
+        }
     }
 }

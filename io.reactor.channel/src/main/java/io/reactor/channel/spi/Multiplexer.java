@@ -6,7 +6,9 @@ import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.ChannelPipeline;
-import io.reactor.channel.internal.StreamChannels;
+import io.reactor.channel.internal.ChannelSpec;
+import io.reactor.channel.internal.DefaultChannel;
+import io.reactor.channel.internal.HandlerContext;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.SocketException;
@@ -16,33 +18,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes channels of the streams that share one connection. They carry messages, and all run on its loop. */
 public final class Multiplexer {
-    private final Channel connection;
-    private final StreamChannels channels;
+    private final DefaultChannel connection;
+    private final ChannelSpec streams;
 
     /** Streams get the water marks, limits and write timeouts that the connection has now. */
     public Multiplexer(Channel connection) {
-        this.connection = connection;
-        channels = new StreamChannels(connection);
+        this.connection = (DefaultChannel) connection;
+        streams = this.connection.streamSpec();
     }
 
     /** Returns a stream's channel, which is active unless setting it up failed. The codec is its first handler. */
     public Channel open(Stream stream, ChannelHandler codec, Consumer<ChannelPipeline> handlers) {
-        return channels.open(stream, codec, handlers);
+        return connection.openStream(streams.withInitializer(handlers), stream, codec);
     }
 
     /** Has the connection's handlers flushed before the loop sleeps. */
     public void flushSoon() {
-        channels.flushSoon();
+        connection.flushSoon();
     }
 
     /** Aborts the connection, with a cause for its handlers. */
     public void abort(Throwable cause) {
-        channels.abort(cause);
+        connection.abort(cause);
     }
 
     /** As {@link ChannelHandlerContext#shutdownOutput()}, inside an outbound call, without the cost of a future. */
     public static void endOutput(ChannelHandlerContext ctx) {
-        StreamChannels.endOutput(ctx);
+        if (!(ctx instanceof HandlerContext onLoop && onLoop.tryEndOutput())) {
+            ctx.shutdownOutput();
+        }
     }
 
     /** The back end of one stream. It has no socket, and its addresses are the connection's. */

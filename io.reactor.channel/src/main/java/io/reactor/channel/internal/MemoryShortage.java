@@ -16,16 +16,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One loop's part in relieving one kind of memory: it finds out who holds it, and closes those most to blame. */
-abstract sealed class Shortage {
+abstract sealed class MemoryShortage {
     /** A loop that has not looked for this long is stuck, and will free nothing soon. */
     private static final long CENSUS_LIFE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final ChannelLoop loop;
-    private Map<Object, Holder.Pace> paces = Map.of();
-    private Map<Object, Holder.Pace> earlierPaces = Map.of();
+    private Map<Object, MemoryHolder.Pace> paces = Map.of();
+    private Map<Object, MemoryHolder.Pace> earlierPaces = Map.of();
     private volatile @Nullable Census census;
 
-    Shortage(ChannelLoop loop) {
+    MemoryShortage(ChannelLoop loop) {
         this.loop = loop;
     }
 
@@ -38,11 +38,11 @@ abstract sealed class Shortage {
     abstract String describe();
 
     /** Returns the counterparts on all loops that share the memory, this one included. */
-    abstract Stream<Shortage> onAllLoops();
+    abstract Stream<MemoryShortage> onAllLoops();
 
     abstract boolean holdsAny(DefaultChannel channel);
 
-    abstract void count(DefaultChannel channel, Holder holder, long nowNanos);
+    abstract void count(DefaultChannel channel, MemoryHolder holder, long nowNanos);
 
     /**
      * Closes holders as the pressure demands.
@@ -58,7 +58,7 @@ abstract sealed class Shortage {
             return false;
         }
         long nowNanos = loop.nowNanos();
-        Collection<Holder> holders = survey(channels, nowNanos);
+        Collection<MemoryHolder> holders = survey(channels, nowNanos);
         Census own = Census.of(holders, nowNanos);
         census = own;
         Census all = onAllLoops()
@@ -80,29 +80,32 @@ abstract sealed class Shortage {
                     each -> each.isStalled() || each.bytes >= large,
                     share(excess, own.bytes, all.bytes) - own.leavingBytes);
         } else if (stalledMatter && (scarce || mayCloseStalled)) {
-            close(holders, Holder::isStalled, share(excess - all.leavingBytes, own.stalledBytes, all.stalledBytes));
+            close(
+                    holders,
+                    MemoryHolder::isStalled,
+                    share(excess - all.leavingBytes, own.stalledBytes, all.stalledBytes));
         }
         return scarce && (crowded || stalledMatter || all.leavingBytes >= limit / 256);
     }
 
     /** Returns for how long something that is held has made no real progress. The key stands for it between reviews. */
     final long stillNanos(Object key, long heldBytes, long movedBytes, long lastMoveNanos, long nowNanos) {
-        Holder.Pace pace = Objects.requireNonNullElseGet(earlierPaces.get(key), Holder.Pace::new);
+        MemoryHolder.Pace pace = Objects.requireNonNullElseGet(earlierPaces.get(key), MemoryHolder.Pace::new);
         paces.put(key, pace);
         return nowNanos - pace.progressNanos(heldBytes, movedBytes, lastMoveNanos);
     }
 
-    private Collection<Holder> survey(List<DefaultChannel> channels, long nowNanos) {
+    private Collection<MemoryHolder> survey(List<DefaultChannel> channels, long nowNanos) {
         earlierPaces = paces;
         paces = HashMap.newHashMap(earlierPaces.size());
-        var holders = new HashMap<DefaultChannel, Holder>();
+        var holders = new HashMap<DefaultChannel, MemoryHolder>();
         for (DefaultChannel channel : channels) {
             boolean isStream = channel.kind == ChannelKind.STREAM;
             if (isStream || (channel.kind.isConnection() && holdsAny(channel))) {
                 var connection = isStream ? (DefaultChannel) channel.parent() : channel;
                 // A stream that is on its way out says nothing about its connection.
                 var owner = channel.lifecycle.isClosed() ? channel : Objects.requireNonNull(connection);
-                Holder holder = holders.computeIfAbsent(owner, Holder::new);
+                MemoryHolder holder = holders.computeIfAbsent(owner, MemoryHolder::new);
                 holder.streams += isStream ? 1 : 0;
                 if (holdsAny(channel)) {
                     count(channel, holder, nowNanos);
@@ -113,11 +116,11 @@ abstract sealed class Shortage {
         return holders.values();
     }
 
-    private void close(Collection<Holder> holders, Predicate<Holder> deservesIt, long wantedBytes) {
+    private void close(Collection<MemoryHolder> holders, Predicate<MemoryHolder> deservesIt, long wantedBytes) {
         if (wantedBytes <= 0) {
             return;
         }
-        Iterator<Holder> worst = holders.stream()
+        Iterator<MemoryHolder> worst = holders.stream()
                 .filter(each -> !each.connection.lifecycle.isClosed() && deservesIt.test(each))
                 .sorted(Comparator.comparingDouble(each -> -each.blame))
                 .toList()
@@ -139,9 +142,9 @@ abstract sealed class Shortage {
      */
     private record Census(
             long takenNanos, long bytes, long stalledBytes, long leavingBytes, long largestBytes, double squares) {
-        static Census of(Collection<Holder> holders, long nowNanos) {
+        static Census of(Collection<MemoryHolder> holders, long nowNanos) {
             var sum = new Census(nowNanos, 0, 0, 0, 0, 0);
-            for (Holder each : holders) {
+            for (MemoryHolder each : holders) {
                 boolean leaving = each.connection.lifecycle.isClosed();
                 long stalled = each.isStalled() && !leaving ? each.bytes : 0;
                 double square = (double) each.bytes * each.bytes;
@@ -162,7 +165,7 @@ abstract sealed class Shortage {
     }
 
     /** Unfinished input and queued output, in the pool. Each direction stalls by itself. */
-    static final class OfPool extends Shortage {
+    static final class OfPool extends MemoryShortage {
         /** Input that is kept waiting takes this many times as long to count as stalled. */
         private static final int PATIENCE_WITH_WAITING = 60;
 
@@ -196,11 +199,11 @@ abstract sealed class Shortage {
         }
 
         @Override
-        Stream<Shortage> onAllLoops() {
-            return HeapLedger.watchers().stream()
+        Stream<MemoryShortage> onAllLoops() {
+            return MemoryRelief.ON_ALL_LOOPS.stream()
                     .map(relief -> relief.pool)
                     .filter(each -> each.allocator == allocator)
-                    .map(Shortage.class::cast);
+                    .map(MemoryShortage.class::cast);
         }
 
         @Override
@@ -209,7 +212,7 @@ abstract sealed class Shortage {
         }
 
         @Override
-        void count(DefaultChannel channel, Holder holder, long nowNanos) {
+        void count(DefaultChannel channel, MemoryHolder holder, long nowNanos) {
             Input input = channel.input;
             long unfinished = input.heldBytes();
             // Unfinished messages that fill the pool would wait for each other, so none is excused for ever.
@@ -231,7 +234,7 @@ abstract sealed class Shortage {
     }
 
     /** What codecs have declared through {@link HeapUse}. Progress in either direction counts. */
-    static final class OfHeap extends Shortage {
+    static final class OfHeap extends MemoryShortage {
         OfHeap(ChannelLoop loop) {
             super(loop);
         }
@@ -257,8 +260,8 @@ abstract sealed class Shortage {
         }
 
         @Override
-        Stream<Shortage> onAllLoops() {
-            return HeapLedger.watchers().stream().map(relief -> relief.heap);
+        Stream<MemoryShortage> onAllLoops() {
+            return MemoryRelief.ON_ALL_LOOPS.stream().map(relief -> relief.heap);
         }
 
         @Override
@@ -267,7 +270,7 @@ abstract sealed class Shortage {
         }
 
         @Override
-        void count(DefaultChannel channel, Holder holder, long nowNanos) {
+        void count(DefaultChannel channel, MemoryHolder holder, long nowNanos) {
             Input input = channel.input;
             Output output = channel.output;
             if (input.isPaused() && !output.isSending()) {

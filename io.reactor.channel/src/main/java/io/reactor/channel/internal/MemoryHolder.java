@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 
 /** What a connection and its streams hold of one kind of memory, as of one review. */
-final class Holder {
+final class MemoryHolder {
     static final long STALLED_AFTER_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     /** Makes memory that has stalled count for about twenty times as much as memory that moves. */
@@ -20,7 +20,7 @@ final class Holder {
     private long worstPartBytes;
     private double worstPartBlame;
 
-    Holder(DefaultChannel connection) {
+    MemoryHolder(DefaultChannel connection) {
         this.connection = connection;
         worstPart = connection;
     }

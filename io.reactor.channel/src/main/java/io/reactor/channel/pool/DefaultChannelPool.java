@@ -1,4 +1,4 @@
-package io.reactor.channel.internal;
+package io.reactor.channel.pool;
 
 import io.reactor.base.Future;
 import io.reactor.base.Promise;
@@ -7,6 +7,7 @@ import io.reactor.base.internal.SerialExecutor;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelPool;
 import io.reactor.channel.EventLoop;
+import io.reactor.channel.internal.Addresses;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * change, such as a connect or the completion of a future, is noted under the lock and done after it, so no application
  * code runs inside.
  */
-public final class DefaultPool implements ChannelPool {
+public final class DefaultChannelPool implements ChannelPool {
     private final PoolSettings settings;
     // The most recently used last, so that spare connections stay idle long enough to be evicted.
     private final Map<EventLoop, SequencedSet<PoolMember>> idle = new LinkedHashMap<>();
@@ -50,7 +51,7 @@ public final class DefaultPool implements ChannelPool {
     private long failedConnects;
     private long timeouts;
 
-    public DefaultPool(PoolSettings settings) {
+    public DefaultChannelPool(PoolSettings settings) {
         this.settings = settings;
         settings.loops().executors().forEach(loop -> idle.put(loop, new LinkedHashSet<>()));
     }

@@ -11,13 +11,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds one transfer to a handler in chunks, as there is room for them, and holds back what was written after it. */
-final class Spool implements ChunkReader.Receiver {
+final class TransferSpool implements TransferReader.Receiver {
     private final DefaultChannel channel;
     private final HandlerContext target;
     private final Transfer transfer;
     private final TransferSource source;
     private final @Nullable Promise<Channel> promise;
-    private final ChunkReader reader;
+    private final TransferReader reader;
     private ArrayDeque<Held> waiting = new ArrayDeque<>();
     private long fedBytes;
     private @Nullable Promise<Channel> lastChunk;
@@ -25,14 +25,14 @@ final class Spool implements ChunkReader.Receiver {
     private boolean reading;
     private boolean finished;
 
-    private Spool(
+    private TransferSpool(
             DefaultChannel channel, HandlerContext target, Transfer transfer, @Nullable Promise<Channel> promise) {
         this.channel = channel;
         this.target = target;
         this.transfer = transfer;
         this.source = TransferSource.of(transfer);
         this.promise = promise;
-        this.reader = new ChunkReader(source, this);
+        this.reader = new TransferReader(source, this);
     }
 
     static void start(
@@ -54,7 +54,7 @@ final class Spool implements ChunkReader.Receiver {
             }
         }
         if (channel.output.isOpen()) {
-            target.spool = new Spool(channel, target, transfer, promise);
+            target.spool = new TransferSpool(channel, target, transfer, promise);
             channel.output.spools = Stream.concat(channel.output.spools.stream(), Stream.of(target.spool))
                     .toList();
         } else {
@@ -102,12 +102,12 @@ final class Spool implements ChunkReader.Receiver {
 
     @Override
     public void chunk(byte[] bytes, int length) {
-        channel.onLoop(null, () -> channel.output.call(() -> feed(bytes, length)));
+        channel.onLoop(() -> channel.output.call(() -> feed(bytes, length)));
     }
 
     @Override
     public void ended(@Nullable Throwable failure) {
-        channel.onLoop(null, () -> channel.output.call(() -> finish(failure)));
+        channel.onLoop(() -> channel.output.call(() -> finish(failure)));
     }
 
     /** Counts only what lies between the target and the peer: what waits behind a transfer cannot move before it. */
@@ -189,7 +189,7 @@ final class Spool implements ChunkReader.Receiver {
     }
 
     /** The queue moves as a whole, or a long row of transfers would take quadratic time. */
-    private void handWaitingTo(Spool successor) {
+    private void handWaitingTo(TransferSpool successor) {
         successor.waiting.reversed().forEach(waiting::addFirst);
         successor.waiting = waiting;
         successor.holdsClose |= holdsClose;

@@ -1,4 +1,4 @@
-package io.reactor.channel.internal;
+package io.reactor.channel.pool;
 
 import io.reactor.base.Future;
 import io.reactor.base.Promise;
@@ -6,6 +6,8 @@ import io.reactor.base.internal.Nanos;
 import io.reactor.base.internal.Timer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.EventLoop;
+import io.reactor.channel.internal.ChannelLoop;
+import io.reactor.channel.internal.DefaultChannel;
 import java.nio.channels.ClosedChannelException;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -88,7 +90,7 @@ final class PoolMember {
             Timer timeout = Timer.of(() -> ready.tryFailure(new TimeoutException(
                     channel + " was not ready within " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms")));
             loop.startTimer(timeout, timeoutNanos);
-            ready.addListener(_ -> channel().onLoop(null, () -> loop.timers().remove(timeout)));
+            ready.addListener(_ -> channel().onLoop(() -> loop.timers().remove(timeout)));
             try {
                 step.apply(channel()).addListener(result -> settle(ready, result.cause()));
             } catch (Throwable e) {
@@ -129,7 +131,7 @@ final class PoolMember {
         if (latestStep != null) {
             settle(latestStep, null);
         }
-        channel().onLoop(null, () -> loop.timers().remove(eviction));
+        channel().onLoop(() -> loop.timers().remove(eviction));
         onDue.accept(this);
     }
 }

@@ -7,7 +7,7 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a transfer on a thread of its own, one chunk each time that it is asked. */
-final class ChunkReader {
+final class TransferReader {
     private static final int CHUNK_BYTES = 64 << 10;
 
     private final TransferSource source;
@@ -15,7 +15,7 @@ final class ChunkReader {
     private final Semaphore requests = new Semaphore(0);
     private final Thread thread;
 
-    ChunkReader(TransferSource source, Receiver receiver) {
+    TransferReader(TransferSource source, Receiver receiver) {
         this.source = source;
         this.receiver = receiver;
         // A stream that blocks in the system would keep one of the few threads that carry all virtual ones.

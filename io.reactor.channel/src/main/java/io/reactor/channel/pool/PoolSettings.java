@@ -1,4 +1,4 @@
-package io.reactor.channel.internal;
+package io.reactor.channel.pool;
 
 import io.reactor.base.Future;
 import io.reactor.channel.Bootstrap;
