@@ -127,6 +127,7 @@ final class Defaults {
         constants("Connections: grace for a first request", "channel.internal.Drain", "FIRST_REQUEST_NANOS");
         constants("Connections: close after a drain's deadline", "channel.internal.Drain", "CLOSE_NANOS");
         constants("TLS: waiting handshakes", "tls.Handshake", "MAX_WAITING_HANDSHAKES");
+        constants("TLS: records in a handshake", "tls.Handshake", "MAX_RECORDS");
         constants("TLS: life of a session", "natives.openssl.NativeContext", "SESSION_LIFETIME");
         constants("TLS: iterations of a PEM key's encryption", "tls.KeyDecryption", "MAX_ITERATIONS");
         constants("HTTP: fields of a form", "http.Parameters", "MAX_FORM_FIELDS");
