@@ -213,7 +213,7 @@
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
               <!-- The plugin would also show packages that are exported only to our own modules, or to none. -->
-              <excludePackageNames>*.internal:*.spi:*.readiness:io.reactor.natives.*</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:*.spi:*.readiness:io.reactor.natives.*</excludePackageNames>
               <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalJOptions>

@@ -131,18 +131,15 @@ final class Defaults {
         constants("TLS: life of a session", "natives.openssl.NativeContext", "SESSION_LIFETIME");
         constants("TLS: iterations of a PEM key's encryption", "tls.KeyDecryption", "MAX_ITERATIONS");
         constants("HTTP: fields of a form", "http.Parameters", "MAX_FORM_FIELDS");
-        constants("HTTP server: smallest body to compress", "http.internal.ContentCoding", "MIN_BYTES");
-        constants(
-                "HTTP server: a relay's wait for 100 Continue",
-                "http.internal.RelayedExchange",
-                "CONTINUE_WAIT_MILLIS");
-        constants("HTTP/2: idle frames", "http.internal.FloodGuard", "IDLE_FRAMES_PER_SECOND");
-        constants("HTTP/2: burst of resets or idle frames", "http.internal.FloodGuard", "BURST_SECONDS");
-        constants("HTTP/2: header block", "http.internal.HeaderList", "EXCESS_FACTOR");
-        constants("HTTP/2: settings in a frame", "http.internal.FrameReader", "MAX_SETTINGS_IN_A_FRAME");
-        constants("HTTP/2: unread control frames", "http.internal.FrameWriter", "MAX_UNREAD_CONTROL_FRAMES");
-        constants("HTTP/2: unanswered bodies", "http.internal.BodyBudget", "LARGEST_BODIES_AT_ONCE");
-        constants("HTTP/2: finished streams still open", "http.internal.Http2Server", "MAX_LINGERING_STREAMS");
+        constants("HTTP server: smallest body to compress", "http.internal.exchange.ContentCoding", "MIN_BYTES");
+        constants("HTTP server: a relay's wait for 100 Continue", "http.RelayedExchange", "CONTINUE_WAIT_MILLIS");
+        constants("HTTP/2: idle frames", "http.internal.http2.FloodGuard", "IDLE_FRAMES_PER_SECOND");
+        constants("HTTP/2: burst of resets or idle frames", "http.internal.http2.FloodGuard", "BURST_SECONDS");
+        constants("HTTP/2: header block", "http.internal.http2.HeaderList", "EXCESS_FACTOR");
+        constants("HTTP/2: settings in a frame", "http.internal.http2.FrameReader", "MAX_SETTINGS_IN_A_FRAME");
+        constants("HTTP/2: unread control frames", "http.internal.http2.FrameWriter", "MAX_UNREAD_CONTROL_FRAMES");
+        constants("HTTP/2: unanswered bodies", "http.internal.http2.BodyBudget", "LARGEST_BODIES_AT_ONCE");
+        constants("HTTP/2: finished streams still open", "http.internal.http2.Http2Server", "MAX_LINGERING_STREAMS");
         constants("Logging: message shown", "channel.LoggingHandler", "MAX_SHOWN");
     }
 

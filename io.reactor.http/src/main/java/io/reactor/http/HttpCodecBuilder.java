@@ -1,7 +1,7 @@
 package io.reactor.http;
 
-import io.reactor.http.internal.Http2Limits;
 import io.reactor.http.internal.Limits;
+import io.reactor.http.internal.http2.Http2Limits;
 import java.time.Duration;
 
 /**

@@ -3,7 +3,6 @@ package io.reactor.http;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelPool;
-import io.reactor.http.internal.RelayHandler;
 import java.util.Objects;
 
 /**

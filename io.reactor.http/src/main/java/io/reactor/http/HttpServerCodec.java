@@ -2,10 +2,9 @@ package io.reactor.http;
 
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelPipeline;
-import io.reactor.http.internal.Http2Limits;
 import io.reactor.http.internal.Limits;
-import io.reactor.http.internal.ServerExchange;
-import io.reactor.http.internal.ServerVersionSwitch;
+import io.reactor.http.internal.exchange.ServerExchange;
+import io.reactor.http.internal.http2.Http2Limits;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;

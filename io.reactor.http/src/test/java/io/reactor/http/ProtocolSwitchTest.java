@@ -12,7 +12,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ReadPause;
-import io.reactor.http.internal.Http1Server;
+import io.reactor.http.internal.http1.Http1Server;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;

@@ -21,7 +21,7 @@ public final class Fields implements HttpHeaders {
     public static final int NO_LENGTH = -1;
 
     // Each field has four entries in the index.
-    static final int STRIDE = 4;
+    private static final int STRIDE = 4;
     private static final int LINE = 0;
     private static final int KEY = 1;
     private static final int VALUE = 2;
@@ -269,8 +269,21 @@ public final class Fields implements HttpHeaders {
         return end - start();
     }
 
+    /** Returns the heap that the lines and their index take. */
+    public int heapBytes() {
+        return bytes.length + size() * STRIDE * Integer.BYTES;
+    }
+
+    /** Adds a line that is known to be valid, with a space after its colon, in room that the array already has. */
+    public void addCheckedLine(byte[] line, int nameLength) {
+        int start = end;
+        System.arraycopy(line, 0, bytes, start, line.length);
+        end += line.length;
+        indexLine(start, nameLength, start + nameLength + 2, end - 2);
+    }
+
     /** Returns where the first line begins. */
-    int start() {
+    public int start() {
         return used == 0 ? end : index[LINE];
     }
 

@@ -76,12 +76,8 @@ public final class HeadParser {
     }
 
     /** Returns the heap that an unfinished head takes, and the last target, which is kept. */
-    int heldBytes() {
-        return (fields == null ? 0 : heapBytes(fields)) + (target.length() > SHORT_TARGET_BYTES ? target.length() : 0);
-    }
-
-    static int heapBytes(Fields head) {
-        return head.bytes.length + head.size() * Fields.STRIDE * Integer.BYTES;
+    public int heldBytes() {
+        return (fields == null ? 0 : fields.heapBytes()) + (target.length() > SHORT_TARGET_BYTES ? target.length() : 0);
     }
 
     public boolean isResponse() {

@@ -51,7 +51,7 @@ public final class HttpDate {
     }
 
     /** As {@link #now}, on the loop, whose every turn reads the clock only once. */
-    static Fields inTurnOf(SerialExecutor loop) {
+    public static Fields inTurnOf(SerialExecutor loop) {
         Turn turn = TURN.get();
         if (turn.loop != System.identityHashCode(loop) || turn.startNanos != loop.turnStartNanos()) {
             turn.loop = System.identityHashCode(loop);

@@ -122,7 +122,7 @@ public final class Syntax {
         }
     }
 
-    static long wordAt(byte[] bytes, int index) {
+    public static long wordAt(byte[] bytes, int index) {
         return (long) WORDS.get(bytes, index);
     }
 

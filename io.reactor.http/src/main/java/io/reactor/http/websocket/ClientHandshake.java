@@ -9,7 +9,7 @@ import io.reactor.http.HttpClientCodec;
 import io.reactor.http.HttpException;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
-import io.reactor.http.internal.ExchangeHandler;
+import io.reactor.http.internal.exchange.ExchangeHandler;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
 import java.util.Base64;

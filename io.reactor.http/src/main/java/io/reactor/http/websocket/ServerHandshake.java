@@ -5,7 +5,7 @@ import io.reactor.channel.TypedHandler;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.HttpServerCodec;
-import io.reactor.http.internal.ExchangeHandler;
+import io.reactor.http.internal.exchange.ExchangeHandler;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
