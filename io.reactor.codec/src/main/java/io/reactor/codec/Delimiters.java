@@ -1,12 +1,11 @@
 package io.reactor.codec;
 
 import io.reactor.buffer.Buffer;
+import io.reactor.buffer.internal.Runs;
 import java.util.Arrays;
 
 /** Finds any of a few byte sequences. */
 final class Delimiters {
-    private static final long LOW_BITS = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     final byte[] written;
 
@@ -25,7 +24,7 @@ final class Delimiters {
             if (all[i].length == 0) {
                 throw new IllegalArgumentException("A delimiter cannot be empty");
             }
-            firstBytes[i] = Byte.toUnsignedLong(all[i][0]) * LOW_BITS;
+            firstBytes[i] = Runs.patternOf(all[i][0]);
         }
         written = all[0];
     }
@@ -38,9 +37,9 @@ final class Delimiters {
         int at = from;
         for (; at <= end - Long.BYTES; at += Long.BYTES) {
             long word = in.getLongLE(at);
-            long matches = matches(word, first) | matches(word, last);
+            long matches = Runs.matches(word, first) | Runs.matches(word, last);
             for (int i = 1; i < firstBytes.length - 1; i++) {
-                matches |= matches(word, firstBytes[i]);
+                matches |= Runs.matches(word, firstBytes[i]);
             }
             if (matches != 0) {
                 return at + Long.numberOfTrailingZeros(matches) / Byte.SIZE;
@@ -109,12 +108,6 @@ final class Delimiters {
             }
         }
         return true;
-    }
-
-    /** The lowest bit of the result lies in the first byte that equals the pattern's. */
-    private static long matches(long word, long pattern) {
-        long difference = word ^ pattern;
-        return (difference - LOW_BITS) & ~difference & HIGH_BITS;
     }
 
     private static int matchedBytes(Buffer in, int index, byte[] delimiter) {

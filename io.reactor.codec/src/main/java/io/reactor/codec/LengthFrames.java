@@ -6,6 +6,7 @@ import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.Transfer;
+import io.reactor.codec.internal.Checks;
 import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -147,13 +148,13 @@ public final class LengthFrames extends Decoder {
 
         /** Sets how many bytes come before the length field. The default is none. */
         public Builder offset(int bytes) {
-            offset = checkRange("offset", bytes, 0, MAX_HEADER_BYTES);
+            offset = Checks.inRange("offset", bytes, 0, MAX_HEADER_BYTES);
             return this;
         }
 
         /** Sets the size of the length field, which is unsigned, from 1 to 8 bytes. The default is 4. */
         public Builder width(int bytes) {
-            width = checkRange("width", bytes, 1, Long.BYTES);
+            width = Checks.inRange("width", bytes, 1, Long.BYTES);
             return this;
         }
 
@@ -171,7 +172,7 @@ public final class LengthFrames extends Decoder {
 
         /** Sets how many bytes to drop from the front of each frame. The default is all up to the end of the field. */
         public Builder strip(int bytes) {
-            strip = checkRange("strip", bytes, 0, MAX_HEADER_BYTES);
+            strip = Checks.inRange("strip", bytes, 0, MAX_HEADER_BYTES);
             return this;
         }
 
@@ -184,13 +185,6 @@ public final class LengthFrames extends Decoder {
         /** Returns a codec for one channel. */
         public LengthFrames build() {
             return new LengthFrames(this);
-        }
-
-        private static int checkRange(String name, int value, int min, int max) {
-            if (value < min || value > max) {
-                throw new IllegalArgumentException(name + " must be from " + min + " to " + max + ": " + value);
-            }
-            return value;
         }
     }
 }

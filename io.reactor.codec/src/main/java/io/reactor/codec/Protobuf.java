@@ -1,14 +1,8 @@
 package io.reactor.codec;
 
-import io.reactor.base.Promise;
-import io.reactor.buffer.Buffer;
-import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
-import io.reactor.channel.ChannelHandlerContext;
-import io.reactor.channel.Transfer;
 import java.nio.ByteBuffer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Codecs for protobuf messages. They know the protobuf library only through two functions, which they call on the
@@ -36,12 +30,12 @@ public final class Protobuf {
     /** As {@link #delimited(Parser, Class, Function)}, with another limit on a received message. */
     public static <T> ChannelHandler delimited(
             Parser parser, Class<T> written, Function<? super T, byte[]> serializer, int maxMessageBytes) {
-        return new VarintFrames(maxMessageBytes, new MessageFormat<T>(parser, written, serializer));
+        return new VarintFrames(maxMessageBytes, new ProtobufFrames<T>(parser, written, serializer));
     }
 
     /** Returns a sharable codec to put after any other framing codec: each buffer is one whole message. */
     public static <T> ChannelHandler frames(Parser parser, Class<T> written, Function<? super T, byte[]> serializer) {
-        return new Frames(new MessageFormat<T>(parser, written, serializer));
+        return new ProtobufFrames<T>(parser, written, serializer);
     }
 
     /** Makes a message of one frame, as a generated {@code parseFrom} does. */
@@ -53,40 +47,5 @@ public final class Protobuf {
          * @param frame a read-only view of the received memory, valid only during the call
          */
         Object parse(ByteBuffer frame) throws Exception;
-    }
-
-    private static final class Frames extends ChannelHandler {
-        private final MessageFormat<?> format;
-
-        Frames(MessageFormat<?> format) {
-            this.format = format;
-        }
-
-        @Override
-        public boolean isSharable() {
-            return true;
-        }
-
-        @Override
-        public void channelRead(ChannelHandlerContext ctx, Object message) throws CodecException {
-            ctx.fireChannelRead(message instanceof Buffer frame ? parse(frame) : message);
-        }
-
-        @Override
-        public boolean passesTransfer(Transfer transfer) {
-            return true;
-        }
-
-        @Override
-        public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise) {
-            ctx.write(
-                    format.serializes(message) ? ctx.allocator().copyOf(format.serialize(message)) : message, promise);
-        }
-
-        private Object parse(Buffer frame) throws CodecException {
-            try (frame) {
-                return format.parse(frame, frame.readableBytes());
-            }
-        }
     }
 }

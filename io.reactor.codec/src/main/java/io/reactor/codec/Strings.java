@@ -41,7 +41,7 @@ public final class Strings {
         return new CodecException("The text is not valid " + charset.name(), cause);
     }
 
-    private static final class Frames extends ChannelHandler {
+    private static final class Frames extends FrameConverter {
         private final Charset charset;
 
         Frames(Charset charset) {
@@ -49,33 +49,16 @@ public final class Strings {
         }
 
         @Override
-        public boolean isSharable() {
-            return true;
-        }
-
-        @Override
-        public void channelRead(ChannelHandlerContext ctx, Object message) throws CodecException {
-            ctx.fireChannelRead(message instanceof Buffer frame ? decode(frame) : message);
-        }
-
-        @Override
-        public boolean passesTransfer(Transfer transfer) {
-            return true;
-        }
-
-        @Override
-        public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
-                throws CodecException {
-            ctx.write(
-                    message instanceof CharSequence text ? ctx.allocator().copyOf(encode(text.toString())) : message,
-                    promise);
+        boolean serializes(Object message) {
+            return message instanceof CharSequence;
         }
 
         // String's own conversions are by far the fastest, but replace what they cannot convert. The strict ones run
         // only when the result shows that this may have happened.
 
-        private String decode(Buffer frame) throws CodecException {
-            try (frame) {
+        @Override
+        String parse(Buffer frame, int length) throws CodecException {
+            try {
                 String text = frame.toString(charset);
                 if (text.indexOf('\uFFFD') >= 0) {
                     charset.newDecoder().decode(ByteBuffer.wrap(frame.toByteArray()));
@@ -86,7 +69,9 @@ public final class Strings {
             }
         }
 
-        private byte[] encode(String text) throws CodecException {
+        @Override
+        byte[] serialize(Object message) throws CodecException {
+            String text = message.toString();
             byte[] bytes = text.getBytes(charset);
             try {
                 if (!new String(bytes, charset).equals(text)) {

@@ -23,9 +23,9 @@ public final class VarintFrames extends Decoder {
 
     private final int maxFrameBytes;
     // For Protobuf.delimited, which is faster for making no buffer between a frame and its message.
-    private final @Nullable MessageFormat<?> format;
+    private final @Nullable ProtobufFrames<?> format;
 
-    VarintFrames(int maxFrameBytes, @Nullable MessageFormat<?> format) {
+    VarintFrames(int maxFrameBytes, @Nullable ProtobufFrames<?> format) {
         this.format = format;
         this.maxFrameBytes = Framing.checkLimit(maxFrameBytes);
     }

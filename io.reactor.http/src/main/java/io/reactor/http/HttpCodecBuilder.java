@@ -1,5 +1,6 @@
 package io.reactor.http;
 
+import io.reactor.codec.internal.Checks;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.http2.Http2Limits;
 import java.time.Duration;
@@ -12,7 +13,6 @@ import java.time.Duration;
  */
 public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
         permits HttpServerCodec.Builder, HttpClientCodec.Builder {
-    private static final int MAX_HEAD_BYTES = 4 << 20;
 
     private int maxLineBytes = Limits.DEFAULT.maxLineBytes();
     private int maxHeadBytes = Limits.DEFAULT.maxHeadBytes();
@@ -30,25 +30,25 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
 
     /** Limits a start line, and the line before a chunk. The default is 8 KiB. */
     public final B maxLineBytes(int bytes) {
-        maxLineBytes = checkRange("maxLineBytes", bytes, 1, MAX_HEAD_BYTES);
+        maxLineBytes = Checks.inRange("maxLineBytes", bytes, 1, Limits.MOST_HEAD_BYTES);
         return self();
     }
 
     /** Limits a start line and its headers together, and likewise trailers. The default is 32 KiB. */
     public final B maxHeadBytes(int bytes) {
-        maxHeadBytes = checkRange("maxHeadBytes", bytes, 1, MAX_HEAD_BYTES);
+        maxHeadBytes = Checks.inRange("maxHeadBytes", bytes, 1, Limits.MOST_HEAD_BYTES);
         return self();
     }
 
     /** Limits the number of headers, and likewise of trailers. The default is 128. */
     public final B maxHeaders(int count) {
-        maxHeaders = checkRange("maxHeaders", count, 1, MAX_HEAD_BYTES);
+        maxHeaders = Checks.inRange("maxHeaders", count, 1, Limits.MOST_HEAD_BYTES);
         return self();
     }
 
     /** Limits a body that is read whole, after decoding. The default is 16 MiB. A streamed body has no limit. */
     public final B maxBodyBytes(int bytes) {
-        maxBodyBytes = checkRange("maxBodyBytes", bytes, 0, 1 << 30);
+        maxBodyBytes = Checks.inRange("maxBodyBytes", bytes, 0, 1 << 30);
         return self();
     }
 
@@ -57,7 +57,7 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
      * seconds. On a client it counts from when the request has been sent, and the default is 60.
      */
     public final B headTimeout(Duration timeout) {
-        headTimeout = checkPositive("headTimeout", timeout);
+        headTimeout = Checks.positive("headTimeout", timeout);
         return self();
     }
 
@@ -66,13 +66,13 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
      * a client that has ended its output once the response has stood still this long. The default is 60 seconds.
      */
     public final B idleTimeout(Duration timeout) {
-        idleTimeout = checkPositive("idleTimeout", timeout);
+        idleTimeout = Checks.positive("idleTimeout", timeout);
         return self();
     }
 
     /** Limits the streams that are open at once on an HTTP/2 connection. The default is 100. */
     public final B maxConcurrentStreams(int count) {
-        maxStreams = checkRange("maxConcurrentStreams", count, 1, 1 << 20);
+        maxStreams = Checks.inRange("maxConcurrentStreams", count, 1, 1 << 20);
         return self();
     }
 
@@ -81,7 +81,7 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
      * hold that much for each of its streams.
      */
     public final B streamWindowBytes(int bytes) {
-        streamWindowBytes = checkRange("streamWindowBytes", bytes, 65_535, 1 << 30);
+        streamWindowBytes = Checks.inRange("streamWindowBytes", bytes, 65_535, 1 << 30);
         return self();
     }
 
@@ -97,19 +97,5 @@ public abstract sealed class HttpCodecBuilder<B extends HttpCodecBuilder<B>>
                     "maxConcurrentStreams times streamWindowBytes must be under 2 GiB, a connection's largest window");
         }
         return new Http2Limits(maxStreams, streamWindowBytes, maxResetsPerSecond);
-    }
-
-    static int checkRange(String name, int value, int min, int max) {
-        if (value < min || value > max) {
-            throw new IllegalArgumentException(name + " must be from " + min + " to " + max + ": " + value);
-        }
-        return value;
-    }
-
-    private static Duration checkPositive(String name, Duration timeout) {
-        if (!timeout.isPositive()) {
-            throw new IllegalArgumentException(name + " must be positive: " + timeout);
-        }
-        return timeout;
     }
 }

@@ -1,6 +1,7 @@
 package io.reactor.http;
 
 import io.reactor.codec.CodecException;
+import io.reactor.codec.internal.Checks;
 import java.io.Serial;
 import java.util.Objects;
 
@@ -19,10 +20,7 @@ public final class HttpException extends CodecException {
      */
     public HttpException(int status, String message) {
         super(Objects.requireNonNull(message, "message"));
-        if (status < 300 || status > 999) {
-            throw new IllegalArgumentException("The status of a failure must be from 300 to 999: " + status);
-        }
-        this.status = status;
+        this.status = Checks.inRange("The status of a failure", status, 300, 999);
     }
 
     /** Returns the status that tells a client of this. For a bad or late response it is 502 or 504, as a proxy says. */

@@ -22,10 +22,7 @@ public final class HttpResponse extends HttpMessage {
      * @throws IllegalArgumentException if the status is not from 100 to 999
      */
     public static HttpResponse of(int status) {
-        if (status < 100 || status > 999) {
-            throw new IllegalArgumentException("A status must be from 100 to 999: " + status);
-        }
-        return new HttpResponse(status);
+        return new HttpResponse(Statuses.check(status));
     }
 
     /** Returns a response whose body is this text, as {@code text/plain} in UTF-8. */

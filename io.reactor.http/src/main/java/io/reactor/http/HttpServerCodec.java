@@ -2,6 +2,7 @@ package io.reactor.http;
 
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelPipeline;
+import io.reactor.codec.internal.Checks;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.exchange.ServerExchange;
 import io.reactor.http.internal.http2.Http2Limits;
@@ -74,7 +75,7 @@ public final class HttpServerCodec {
          * 408. The default is 256, and zero allows any rate. A streamed body may be as slow as it likes.
          */
         public Builder minBodyBytesPerSecond(int bytes) {
-            minBodyBytesPerSecond = checkRange("minBodyBytesPerSecond", bytes, 0, Integer.MAX_VALUE);
+            minBodyBytesPerSecond = Checks.inRange("minBodyBytesPerSecond", bytes, 0, Integer.MAX_VALUE);
             return this;
         }
 
@@ -89,7 +90,7 @@ public final class HttpServerCodec {
          * come at once. The default is 100.
          */
         public Builder maxResetsPerSecond(int count) {
-            maxResetsPerSecond = checkRange("maxResetsPerSecond", count, 1, 1 << 20);
+            maxResetsPerSecond = Checks.inRange("maxResetsPerSecond", count, 1, 1 << 20);
             return this;
         }
 

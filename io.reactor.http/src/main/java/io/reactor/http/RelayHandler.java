@@ -5,7 +5,7 @@ import io.reactor.buffer.Buffer;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelPool;
-import io.reactor.http.internal.Gateways;
+import io.reactor.http.internal.Statuses;
 import io.reactor.http.internal.Targets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,7 @@ final class RelayHandler extends ChannelHandler {
         exchange = null;
         if (request.method().equals("CONNECT")) {
             request.release();
-            ctx.write(Gateways.refusal(501));
+            ctx.write(Statuses.refusal(501));
             return;
         }
         ChannelPool pool;

@@ -10,8 +10,8 @@ import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelPool;
 import io.reactor.channel.ReadPause;
-import io.reactor.http.internal.Gateways;
 import io.reactor.http.internal.Names;
+import io.reactor.http.internal.Statuses;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -254,7 +254,7 @@ final class RelayedExchange {
             // The codec leaves the response visibly unfinished.
             client.close();
         } else {
-            client.write(refuseRestOfRequest(Gateways.failure(cause)));
+            client.write(refuseRestOfRequest(Statuses.gatewayFailure(cause)));
         }
     }
 

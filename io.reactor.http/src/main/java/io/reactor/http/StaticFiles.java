@@ -4,6 +4,7 @@ import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.TypedHandler;
 import io.reactor.channel.spi.NamedFile;
 import io.reactor.http.internal.FileResponse;
+import io.reactor.http.internal.Statuses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -50,7 +51,7 @@ public final class StaticFiles extends TypedHandler<HttpRequest> {
     @Override
     protected void messageReceived(ChannelHandlerContext ctx, HttpRequest request) {
         if (!request.method().equals("GET") && !request.method().equals("HEAD")) {
-            ctx.write(HttpResponse.text(405, "Method Not Allowed\n").header("Allow", "GET, HEAD"));
+            ctx.write(Statuses.refusal(405).header("Allow", "GET, HEAD"));
             return;
         }
         Thread.startVirtualThread(() -> {
@@ -79,7 +80,7 @@ public final class StaticFiles extends TypedHandler<HttpRequest> {
         } catch (IOException | InvalidPathException _) {
             // Not there, or gone since.
         }
-        return List.of(HttpResponse.text(404, "Not Found\n"));
+        return List.of(Statuses.refusal(404));
     }
 
     private @Nullable Path resolve(List<String> segments) {

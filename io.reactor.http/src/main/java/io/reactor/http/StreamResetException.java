@@ -1,5 +1,6 @@
 package io.reactor.http;
 
+import io.reactor.http.internal.Http2Error;
 import java.io.Serial;
 import java.net.SocketException;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class StreamResetException extends SocketException {
     @Serial
     private static final long serialVersionUID = 1;
-
-    private static final int REFUSED_STREAM = 7;
 
     private final int errorCode;
 
@@ -29,6 +28,6 @@ public final class StreamResetException extends SocketException {
 
     /** Returns whether the server is known not to have acted on the request, so that any request may be sent again. */
     public boolean wasNeverProcessed() {
-        return errorCode == REFUSED_STREAM;
+        return errorCode == Http2Error.REFUSED_STREAM;
     }
 }

@@ -8,9 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.buffer.Buffer;
-import io.reactor.http.internal.Fields;
 import io.reactor.http.internal.HeadParser;
+import io.reactor.http.internal.Http2Error;
 import io.reactor.http.internal.Limits;
+import io.reactor.http.internal.hpack.HeaderField;
+import io.reactor.http.internal.hpack.HpackDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +60,7 @@ class HeadersTest {
     }
 
     @Test
-    void everyWayInAllowsExactlyTheLegalCharactersAtEveryPlaceInAWord() {
+    void everyWayInAllowsExactlyTheLegalCharactersAtEveryPlaceInAWord() throws Http2Error {
         for (char c = 0; c < 256; c++) {
             for (int place = 1; place <= 9; place++) {
                 String text = "x".repeat(place) + c + "x";
@@ -66,11 +68,11 @@ class HeadersTest {
                 boolean isValue = c == '\t' || (c >= ' ' && c != 0x7f);
                 String what = "character " + (int) c + " at " + place;
                 assertEquals(isToken, allows(() -> HttpHeaders.create().add(text, "v")), what);
-                assertEquals(isToken, allows(() -> addAsBytes(text, "v")), what);
+                assertEquals(isToken && !Character.isUpperCase(c), passesHpack(text, "v"), what);
                 assertEquals(isToken, allows(() -> HttpRequest.of(text, "/")), what);
                 assertEquals(isToken || c == ':', parsed(text + ": v\r\n") != null, what);
                 assertEquals(isValue, allows(() -> HttpHeaders.create().set("n", text)), what);
-                assertEquals(isValue, allows(() -> addAsBytes("n", text)), what);
+                assertEquals(isValue, passesHpack("n", text), what);
                 HttpHeaders read = parsed("n: " + text + "\r\n");
                 assertEquals(isValue ? text : null, read == null ? null : read.get("n"), what);
                 assertEquals(c > ' ' && c < 0x7f, allows(() -> HttpRequest.get(text)), what);
@@ -101,10 +103,12 @@ class HeadersTest {
         assertFalse(headers.containsToken("L", "close"));
     }
 
-    private static void addAsBytes(String name, String value) {
-        byte[] both = (name + value).getBytes(ISO_8859_1);
-        Fields fields = new Fields().add(both, 0, name.length(), both, name.length(), value.length());
-        assertEquals(value, fields.get(name));
+    private static boolean passesHpack(String name, String value) throws Http2Error {
+        byte[] literal = ("\0" + (char) name.length() + name + (char) value.length() + value).getBytes(ISO_8859_1);
+        var fields = new ArrayList<HeaderField>();
+        new HpackDecoder().decode(literal, literal.length, fields::add);
+        assertEquals(value, fields.getFirst().value());
+        return fields.getFirst().isValid;
     }
 
     private static HttpHeaders parsed(String lines) {

@@ -154,6 +154,13 @@ public abstract class SerialExecutor extends ExecutorBase implements EventExecut
         return offer != Inbox.Offer.REJECTED;
     }
 
+    /** As {@link #offer}, for work that must be done all the same: once the executor has ended, it runs at once. */
+    public final void offerOrRun(Runnable task) {
+        if (!offer(task)) {
+            task.run();
+        }
+    }
+
     @Override
     public final synchronized Future<?> shutdownGracefully(Duration deadline) {
         shutdownDeadlineNanos = Math.min(shutdownDeadlineNanos, Nanos.after(nowNanos(), Nanos.of(deadline)));

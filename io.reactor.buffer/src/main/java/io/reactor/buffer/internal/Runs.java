@@ -5,7 +5,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /** Copying, comparing and searching, one run of memory at a time. Callers have checked the ranges. */
-final class Runs {
+public final class Runs {
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final long LOW_BITS = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
@@ -91,13 +91,23 @@ final class Runs {
         return -1;
     }
 
+    /** Returns the byte eight times over, for {@link #matches}. */
+    public static long patternOf(byte value) {
+        return Byte.toUnsignedLong(value) * LOW_BITS;
+    }
+
+    /** Returns zero if no byte of the word equals the pattern's. Otherwise its lowest bit lies in the first that does. */
+    public static long matches(long word, long pattern) {
+        // A matching byte becomes zero, and subtracting one from the lowest zero byte sets its high bit.
+        long difference = word ^ pattern;
+        return (difference - LOW_BITS) & ~difference & HIGH_BITS;
+    }
+
     private static int find(MemorySegment segment, long start, int length, byte value) {
-        long pattern = Byte.toUnsignedLong(value) * LOW_BITS;
+        long pattern = patternOf(value);
         int i = 0;
         for (; i <= length - Long.BYTES; i += Long.BYTES) {
-            // A matching byte becomes zero, and subtracting one from the lowest zero byte sets its high bit.
-            long word = segment.get(WORD, start + i) ^ pattern;
-            long matches = (word - LOW_BITS) & ~word & HIGH_BITS;
+            long matches = matches(segment.get(WORD, start + i), pattern);
             if (matches != 0) {
                 return i + Long.numberOfTrailingZeros(matches) / Byte.SIZE;
             }

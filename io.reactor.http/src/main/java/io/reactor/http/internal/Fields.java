@@ -68,7 +68,7 @@ public final class Fields implements HttpHeaders {
         var elements = new ArrayList<String>();
         for (int field = find(name, 0); field >= 0; field = find(name, field + 1)) {
             for (int at = valueStart(field), to = valueEnd(field); at < to; ) {
-                int comma = endOfElement(at, to);
+                int comma = Syntax.endOfElement(bytes, at, to);
                 int from = skipSpaces(at, comma);
                 if (from < comma) {
                     elements.add(string(from, trimSpaces(from, comma)));
@@ -88,7 +88,7 @@ public final class Fields implements HttpHeaders {
     public boolean containsToken(String name, String token) {
         for (int field = find(name, 0); field >= 0; field = find(name, field + 1)) {
             for (int at = valueStart(field), to = valueEnd(field); at < to; ) {
-                int comma = endOfElement(at, to);
+                int comma = Syntax.endOfElement(bytes, at, to);
                 int from = skipSpaces(at, comma);
                 if (trimSpaces(from, comma) - from == token.length() && matches(from, token)) {
                     return true;
@@ -111,22 +111,6 @@ public final class Fields implements HttpHeaders {
             line[valueStart + i] = (byte) c;
         }
         return endLine(valueStart, valueStart + value.length());
-    }
-
-    /** Adds a field from bytes, such as those that HPACK has decoded, under the same rules as one from strings. */
-    public Fields add(byte[] name, int nameOffset, int nameLength, byte[] value, int valueOffset, int valueLength) {
-        checkNameLength(nameLength);
-        makeRoom(nameLength + valueLength + PUNCTUATION_BYTES + Long.BYTES);
-        int colon = end + nameLength;
-        int valueEnd = colon + 2 + valueLength;
-        System.arraycopy(name, nameOffset, bytes, end, nameLength);
-        System.arraycopy(value, valueOffset, bytes, colon + 2, valueLength);
-        bytes[colon] = ':';
-        bytes[valueEnd] = '\r';
-        if (Syntax.endOfToken(bytes, end) != colon || Syntax.endOfText(bytes, colon + 2) != valueEnd) {
-            throw new IllegalArgumentException("A field holds a character that is not allowed");
-        }
-        return endLine(colon + 2, valueEnd);
     }
 
     @Override
@@ -397,20 +381,6 @@ public final class Fields implements HttpHeaders {
             }
         }
         return true;
-    }
-
-    private int endOfElement(int from, int to) {
-        boolean quoted = false;
-        for (int at = from; at < to; at++) {
-            if (bytes[at] == ',' && !quoted) {
-                return at;
-            } else if (bytes[at] == '"') {
-                quoted = !quoted;
-            } else if (bytes[at] == '\\' && quoted) {
-                at++;
-            }
-        }
-        return to;
     }
 
     private int skipSpaces(int from, int to) {

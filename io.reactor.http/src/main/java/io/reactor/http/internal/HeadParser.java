@@ -121,7 +121,7 @@ public final class HeadParser {
                 throw startLineTooLong();
             }
             if (filled == limits.maxHeadBytes()) {
-                throw new HttpException(431, "The head is longer than " + limits.maxHeadBytes() + " bytes");
+                throw limits.headTooLong();
             }
         }
         return null;
@@ -169,7 +169,7 @@ public final class HeadParser {
                     return false;
                 }
                 if (head.size() == limits.maxHeaders()) {
-                    throw new HttpException(431, "The head has more than " + limits.maxHeaders() + " fields");
+                    throw limits.tooManyFields();
                 }
                 head.indexLine(line, colon - line, bytes[colon + 1] == ' ' ? colon + 2 : colon + 1, end);
             } else if (colon == filled || bytes[line] == '\r') {

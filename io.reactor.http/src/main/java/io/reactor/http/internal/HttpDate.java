@@ -40,7 +40,7 @@ public final class HttpDate {
     }
 
     /** Returns a {@code Date} field for this second. It is shared, and must not be changed. */
-    static Fields now() {
+    private static Fields now() {
         long second = System.currentTimeMillis() / 1000;
         Current known = current;
         if (known.second != second) {

@@ -1,8 +1,34 @@
 package io.reactor.http.internal;
 
-/** The usual phrase for each status. */
+import io.reactor.codec.internal.Checks;
+import io.reactor.http.HttpException;
+import io.reactor.http.HttpResponse;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+
+/** Statuses, their usual phrases, and the responses that say no more than that. */
 public final class Statuses {
     private Statuses() {}
+
+    public static int check(int status) {
+        return Checks.inRange("A status", status, 100, 999);
+    }
+
+    public static HttpResponse refusal(int status) {
+        return HttpResponse.text(status, reason(status) + "\n");
+    }
+
+    /** Returns what a proxy says when the server behind it fails. The cause is no business of the client's. */
+    public static HttpResponse gatewayFailure(Throwable cause) {
+        return refusal(
+                switch (cause) {
+                    case HttpException late when late.status() == 504 -> 504;
+                    case SocketTimeoutException _, TimeoutException _ -> 504;
+                    case RejectedExecutionException _ -> 503;
+                    default -> 502;
+                });
+    }
 
     /** Returns the empty string for a status that has none. */
     public static String reason(int status) {

@@ -81,6 +81,21 @@ public final class Syntax {
         return element == null ? "" : element.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
     }
 
+    /** Returns the index of the first comma that is not quoted, or the end. */
+    static int endOfElement(byte[] bytes, int from, int to) {
+        boolean quoted = false;
+        for (int at = from; at < to; at++) {
+            if (bytes[at] == ',' && !quoted) {
+                return at;
+            } else if (bytes[at] == '"') {
+                quoted = !quoted;
+            } else if (bytes[at] == '\\' && quoted) {
+                at++;
+            }
+        }
+        return to;
+    }
+
     /** Returns the index of the first byte that no token may hold. */
     static int endOfToken(byte[] bytes, int from) {
         int at = from;

@@ -1,6 +1,7 @@
 package io.reactor.http.rtsp;
 
 import io.reactor.channel.ChannelHandler;
+import io.reactor.codec.internal.Checks;
 import io.reactor.http.HttpException;
 import io.reactor.http.internal.Limits;
 import java.time.Duration;
@@ -32,7 +33,6 @@ public final class RtspCodec {
 
     /** The limits of a codec. One builder can make the codecs of many channels, once it is no longer changed. */
     public static final class Builder {
-        private static final int MAX_HEAD_BYTES = 4 << 20;
 
         private int maxHeadBytes = Limits.DEFAULT.maxHeadBytes();
         private int maxHeaders = Limits.DEFAULT.maxHeaders();
@@ -43,28 +43,25 @@ public final class RtspCodec {
 
         /** Limits a start line and its headers together. The default is 32 KiB. */
         public Builder maxHeadBytes(int bytes) {
-            maxHeadBytes = within(1, MAX_HEAD_BYTES, bytes, "maxHeadBytes");
+            maxHeadBytes = Checks.inRange("maxHeadBytes", bytes, 1, Limits.MOST_HEAD_BYTES);
             return this;
         }
 
         /** Limits the number of headers. The default is 128. */
         public Builder maxHeaders(int count) {
-            maxHeaders = within(1, MAX_HEAD_BYTES, count, "maxHeaders");
+            maxHeaders = Checks.inRange("maxHeaders", count, 1, Limits.MOST_HEAD_BYTES);
             return this;
         }
 
         /** Limits a body. The default is 1 MiB. */
         public Builder maxBodyBytes(int bytes) {
-            maxBodyBytes = within(0, 1 << 30, bytes, "maxBodyBytes");
+            maxBodyBytes = Checks.inRange("maxBodyBytes", bytes, 0, 1 << 30);
             return this;
         }
 
         /** Limits the time from the first byte of a message or a frame to its last. The default is 30 seconds. */
         public Builder messageTimeout(Duration timeout) {
-            if (!timeout.isPositive()) {
-                throw new IllegalArgumentException("messageTimeout must be positive: " + timeout);
-            }
-            messageTimeout = timeout;
+            messageTimeout = Checks.positive("messageTimeout", timeout);
             return this;
         }
 
@@ -72,13 +69,6 @@ public final class RtspCodec {
         public ChannelHandler build() {
             return new RtspHandler(
                     new Limits(maxHeadBytes, maxHeadBytes, maxHeaders, maxBodyBytes, messageTimeout, messageTimeout));
-        }
-
-        private static int within(int min, int max, int value, String name) {
-            if (value != Math.clamp(value, min, max)) {
-                throw new IllegalArgumentException(name + " must be from " + min + " to " + max + ": " + value);
-            }
-            return value;
         }
     }
 }

@@ -138,7 +138,7 @@ final class RtspHandler extends Decoder {
                 : newRequest(fields);
         long length = head.mayHaveBody() ? Math.max(0, fields.contentLength()) : 0;
         if (length > limits.maxBodyBytes()) {
-            throw new HttpException(413, "The body is longer than " + limits.maxBodyBytes() + " bytes");
+            throw limits.bodyTooLong();
         }
         bodyLength = (int) length;
         return head;

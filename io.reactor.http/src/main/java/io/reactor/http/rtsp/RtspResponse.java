@@ -27,9 +27,7 @@ public final class RtspResponse extends RtspMessage {
     }
 
     static RtspResponse echoing(Fields request, int status) {
-        if (status < 100 || status > 999) {
-            throw new IllegalArgumentException("A status must be from 100 to 999: " + status);
-        }
+        Statuses.check(status);
         var fields = new Fields();
         for (String name : ECHOED) {
             String value = request.get(name);

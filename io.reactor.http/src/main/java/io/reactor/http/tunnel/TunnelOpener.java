@@ -5,17 +5,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.reactor.base.Future;
 import io.reactor.base.Promise;
 import io.reactor.base.internal.Nanos;
-import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.Transfer;
-import io.reactor.channel.spi.MessageSize;
 import io.reactor.codec.Decoder;
 import io.reactor.http.HttpException;
 import io.reactor.http.HttpHeaders;
 import io.reactor.http.internal.HeadParser;
+import io.reactor.http.internal.HeldWrites;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.Names;
 import io.reactor.http.internal.Statuses;
@@ -26,9 +25,7 @@ import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.SocketTimeoutException;
-import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +35,7 @@ final class TunnelOpener extends Decoder {
     private final SocketAddress proxy;
     private final HttpHeaders headers;
     private final HeadParser parser = new HeadParser("HTTP", Limits.DEFAULT, true);
-    private final ArrayDeque<HeldWrite> held = new ArrayDeque<>(2);
-    private long heldBytes;
+    private final HeldWrites held = new HeldWrites();
     private boolean shutdownHeld;
     private @Nullable Attempt attempt;
     private @Nullable Future<?> timer;
@@ -142,11 +138,9 @@ final class TunnelOpener extends Decoder {
         if (established) {
             ctx.write(message, promise);
         } else if (shutdownHeld) {
-            new HeldWrite(message, promise).drop();
+            HeldWrites.drop(message, promise, null);
         } else {
-            held.addLast(new HeldWrite(message, promise));
-            heldBytes += MessageSize.charged(message);
-            ctx.setHeldWriteBytes(heldBytes);
+            held.add(ctx, message, promise);
         }
     }
 
@@ -162,9 +156,7 @@ final class TunnelOpener extends Decoder {
     @Override
     protected void releaseState() {
         stopTimer();
-        while (!held.isEmpty()) {
-            held.removeFirst().drop();
-        }
+        held.dropAll(null);
     }
 
     private void answered(ChannelHandlerContext ctx) {
@@ -182,12 +174,7 @@ final class TunnelOpener extends Decoder {
 
     private void establish(ChannelHandlerContext ctx) {
         stopTimer();
-        // What a listener writes meanwhile joins the queue, and so keeps its place.
-        for (HeldWrite next; (next = held.pollFirst()) != null; ) {
-            heldBytes -= MessageSize.charged(next.message);
-            ctx.setHeldWriteBytes(heldBytes);
-            ctx.write(next.message, next.promise);
-        }
+        held.passOn(ctx);
         established = true;
         if (shutdownHeld) {
             ctx.shutdownOutput();
@@ -223,13 +210,4 @@ final class TunnelOpener extends Decoder {
     }
 
     private record Attempt(String target, Promise<Channel> promise, long startNanos) {}
-
-    private record HeldWrite(Object message, @Nullable Promise<Channel> promise) {
-        void drop() {
-            Ownership.discard(message);
-            if (promise != null) {
-                promise.tryFailure(new ClosedChannelException());
-            }
-        }
-    }
 }

@@ -9,7 +9,7 @@ import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.Resolver;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
-import io.reactor.http.internal.Gateways;
+import io.reactor.http.internal.Statuses;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Objects;
@@ -83,11 +83,11 @@ public final class TunnelServer {
         InetSocketAddress target = parse(request.target());
         if (credentials != null
                 && !BasicCredentials.pass(request.headers().get(BasicCredentials.HEADER), credentials)) {
-            ctx.write(Gateways.refusal(407).header("Proxy-Authenticate", "Basic realm=\"proxy\", charset=\"UTF-8\""));
+            ctx.write(Statuses.refusal(407).header("Proxy-Authenticate", "Basic realm=\"proxy\", charset=\"UTF-8\""));
         } else if (target == null) {
-            ctx.write(Gateways.refusal(400));
+            ctx.write(Statuses.refusal(400));
         } else if (!allows.test(ctx.channel(), target)) {
-            ctx.write(Gateways.refusal(403));
+            ctx.write(Statuses.refusal(403));
         } else {
             connect(ctx, target);
         }
@@ -106,7 +106,7 @@ public final class TunnelServer {
                 client.link(result.resultNow());
             } else if (client.isOpen()) {
                 Logs.of(TunnelServer.class).debug("No tunnel for {}: {}", client, cause.toString());
-                ctx.write(Gateways.failure(cause));
+                ctx.write(Statuses.gatewayFailure(cause));
             }
         });
     }

@@ -4,14 +4,14 @@ import io.reactor.base.Promise;
 import io.reactor.base.internal.Ownership;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
-import io.reactor.channel.spi.MessageSize;
 import io.reactor.http.HttpClientCodec;
 import io.reactor.http.HttpException;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
+import io.reactor.http.internal.HeldWrites;
+import io.reactor.http.internal.Names;
 import io.reactor.http.internal.exchange.ExchangeHandler;
 import java.nio.channels.ClosedChannelException;
-import java.util.ArrayDeque;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +21,7 @@ final class ClientHandshake extends Handshake {
     private static final int KEY_BYTES = 16;
 
     private final HttpRequest request;
-    private final ArrayDeque<Write> held = new ArrayDeque<>(2);
-    private long heldBytes;
+    private final HeldWrites held = new HeldWrites();
     private boolean asked;
     private boolean opened;
     private boolean shutdownHeld;
@@ -94,9 +93,7 @@ final class ClientHandshake extends Handshake {
             Ownership.discard(message);
             throw new ClosedChannelException();
         } else {
-            held.addLast(new Write(message, promise));
-            heldBytes += MessageSize.charged(message);
-            ctx.setHeldWriteBytes(heldBytes);
+            held.add(ctx, message, promise);
         }
     }
 
@@ -120,21 +117,12 @@ final class ClientHandshake extends Handshake {
 
     @Override
     public void handlerRemoved(ChannelHandlerContext ctx) {
-        for (Write write; (write = held.pollFirst()) != null; ) {
-            Ownership.discard(write.message);
-            if (write.promise != null) {
-                write.promise.tryFailure(failure != null ? failure : new ClosedChannelException());
-            }
-        }
+        held.dropAll(failure);
     }
 
     @Override
     void beforeOpen(ChannelHandlerContext ctx) {
-        ctx.setHeldWriteBytes(0);
-        // Other threads' writes may come in during each of these, and must stay behind the rest.
-        for (Write write; (write = held.pollFirst()) != null; ) {
-            ctx.write(write.message, write.promise);
-        }
+        held.passOn(ctx);
         opened = true;
     }
 
@@ -168,8 +156,8 @@ final class ClientHandshake extends Handshake {
                     response.status() >= 400 && response.status() < 600 ? response.status() : 502,
                     "The server answered the WebSocket handshake with status " + response.status());
         }
-        if (!single(response, UPGRADE).equalsIgnoreCase(WEBSOCKET)
-                || !response.headers().containsToken("Connection", UPGRADE)) {
+        if (!single(response, Names.UPGRADE).equalsIgnoreCase(WEBSOCKET)
+                || !response.headers().containsToken(Names.CONNECTION, Names.UPGRADE)) {
             throw new HttpException(502, "The server did not upgrade to WebSocket");
         }
         if (!single(response, ACCEPT).equals(acceptFor(single(request, KEY)))) {
@@ -192,6 +180,4 @@ final class ClientHandshake extends Handshake {
         }
         return terms;
     }
-
-    private record Write(Object message, @Nullable Promise<Channel> promise) {}
 }

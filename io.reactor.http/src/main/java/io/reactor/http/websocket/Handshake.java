@@ -6,6 +6,7 @@ import io.reactor.channel.ChannelEvent;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.http.HttpMessage;
+import io.reactor.http.internal.Names;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -18,7 +19,7 @@ abstract class Handshake extends ChannelHandler {
     static final String VERSION = "Sec-WebSocket-Version";
     static final String PROTOCOL = "Sec-WebSocket-Protocol";
     static final String EXTENSIONS = "Sec-WebSocket-Extensions";
-    static final String UPGRADE = "Upgrade";
+
     static final String WEBSOCKET = "websocket";
     static final String THIS_VERSION = "13";
 
@@ -48,7 +49,7 @@ abstract class Handshake extends ChannelHandler {
     }
 
     static void nameUpgrade(HttpMessage message) {
-        message.header(UPGRADE, WEBSOCKET).header("Connection", UPGRADE);
+        message.header(Names.UPGRADE, WEBSOCKET).header(Names.CONNECTION, Names.UPGRADE);
     }
 
     /** Returns the header's value if it comes exactly once, and otherwise the empty string. */

@@ -5,6 +5,8 @@ import io.reactor.channel.TypedHandler;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.HttpServerCodec;
+import io.reactor.http.internal.Names;
+import io.reactor.http.internal.Statuses;
 import io.reactor.http.internal.exchange.ExchangeHandler;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -45,7 +47,7 @@ final class ServerHandshake extends Handshake {
     public void channelRead(ChannelHandlerContext ctx, Object message) {
         if (message instanceof HttpRequest request
                 && isAtPath(request)
-                && request.headers().containsToken(UPGRADE, WEBSOCKET)) {
+                && request.headers().containsToken(Names.UPGRADE, WEBSOCKET)) {
             try (request) {
                 answer(ctx, request);
             }
@@ -66,7 +68,7 @@ final class ServerHandshake extends Handshake {
         HttpResponse refusal = refusalOf(request);
         if (refusal != null) {
             // Frames may be on their way already.
-            refusal.headers().add("Connection", "close");
+            refusal.headers().add(Names.CONNECTION, "close");
             ctx.write(refusal);
             return;
         }
@@ -102,7 +104,7 @@ final class ServerHandshake extends Handshake {
         if (!SIXTEEN_BYTES.matcher(single(request, KEY)).matches()) {
             return HttpResponse.text(400, "There must be one " + KEY + ", of 16 bytes in base64\n");
         }
-        if (request.headers().contains("Origin") && !allows(single(request, "Origin"), single(request, "Host"))) {
+        if (request.headers().contains("Origin") && !allows(single(request, "Origin"), single(request, Names.HOST))) {
             return HttpResponse.text(403, "Pages of this origin may not connect\n");
         }
         return null;
@@ -135,7 +137,7 @@ final class ServerHandshake extends Handshake {
         @Override
         protected void messageReceived(ChannelHandlerContext ctx, HttpRequest request) {
             if (ctx.name().equals(ctx.pipeline().names().getLast())) {
-                ctx.write(isAtPath(request) ? upgradeRequired() : HttpResponse.text(404, "Not Found\n"));
+                ctx.write(isAtPath(request) ? upgradeRequired() : Statuses.refusal(404));
             } else {
                 ctx.fireChannelRead(request);
             }

@@ -3,6 +3,7 @@ package io.reactor.http.websocket;
 import io.reactor.base.internal.Nanos;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.codec.ExpansionLimit;
+import io.reactor.codec.internal.Checks;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -75,10 +76,7 @@ public abstract sealed class WebSocketCodecBuilder<B extends WebSocketCodecBuild
 
     /** Sets how long a close frame may go unanswered, by the peer or by the handlers. The default is 5 seconds. */
     public final B closeTimeout(Duration timeout) {
-        if (!timeout.isPositive()) {
-            throw new IllegalArgumentException("The close timeout must be positive: " + timeout);
-        }
-        closeTimeout = timeout;
+        closeTimeout = Checks.positive("The close timeout", timeout);
         return self();
     }
 

@@ -51,6 +51,7 @@ import static io.reactor.natives.openssl.Libssl.SSL_use_cert_and_key;
 import static io.reactor.natives.openssl.Libssl.TLS_method;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.reactor.base.internal.SharedCleaner;
 import io.reactor.natives.posix.RawMemory;
 import io.reactor.tls.TlsIdentity;
 import io.reactor.tls.spi.Identities;
@@ -79,8 +80,6 @@ final class NativeContext {
     /** The smallest Diffie-Hellman group at each of OpenSSL's security levels. */
     private static final List<Integer> MIN_DH_BITS = List.of(0, 1024, 2048, 3072, 7680, 15_360);
 
-    private static final Cleaner CLEANER = Cleaner.create();
-
     private final long createdNanos = System.nanoTime();
     private final Map<TlsIdentity, NativeIdentity> identities = new HashMap<>();
     private final long context;
@@ -88,7 +87,7 @@ final class NativeContext {
     NativeContext(TlsSettings settings, JdkPolicy policy) throws SSLException {
         ErrorQueue.clear();
         context = SSL_CTX_new.create(TLS_method.call(0));
-        Cleaner.Cleanable cleanable = CLEANER.register(this, freeing(context, identities.values()));
+        Cleaner.Cleanable cleanable = SharedCleaner.register(this, freeing(context, identities.values()));
         try (var arena = Arena.ofConfined()) {
             setBehaviour();
             setAlgorithms(policy, arena);

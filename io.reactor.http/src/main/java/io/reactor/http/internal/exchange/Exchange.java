@@ -138,7 +138,7 @@ public abstract sealed class Exchange permits ServerExchange, ClientExchange {
         if (coding != null && pacer == null) {
             pacer = new InflationPacer();
         }
-        incoming = new IncomingBody(streams ? null : head, limits.maxBodyBytes(), coding, expansion, pacer);
+        incoming = new IncomingBody(streams ? null : head, limits, coding, expansion, pacer);
         if (streams) {
             deliveringHead();
             ctx.fireChannelRead(head);
@@ -147,7 +147,7 @@ public abstract sealed class Exchange permits ServerExchange, ClientExchange {
 
     final void checkDeclaredLength(HttpMessage head) throws HttpException {
         if (Messages.fields(head).contentLength() > limits.maxBodyBytes()) {
-            throw IncomingBody.tooLarge(limits.maxBodyBytes());
+            throw limits.bodyTooLong();
         }
     }
 
@@ -293,9 +293,7 @@ public abstract sealed class Exchange permits ServerExchange, ClientExchange {
     }
 
     public final void later(Runnable task) {
-        if (!((SerialExecutor) ctx.eventLoop()).offer(task)) {
-            task.run();
-        }
+        ((SerialExecutor) ctx.eventLoop()).offerOrRun(task);
     }
 
     static long declaredLength(HttpMessage written) {

@@ -13,6 +13,7 @@ import io.reactor.http.HttpEnd;
 import io.reactor.http.HttpException;
 import io.reactor.http.HttpMessage;
 import io.reactor.http.internal.Fields;
+import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.Messages;
 import io.reactor.http.internal.Names;
 import java.util.Objects;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** One body on its way to the application: decoded if need be, a bounded piece at a time, and gathered or passed on. */
 final class IncomingBody {
     private final Accumulator gathered = new Accumulator();
-    private final int maxBytes;
+    private final Limits limits;
     private final @Nullable Decompressor decompressor;
     private final @Nullable InflationPacer pacer;
     private @Nullable HttpMessage head;
@@ -30,18 +31,14 @@ final class IncomingBody {
     /** Takes over the head that the body is to be gathered into, if any. */
     IncomingBody(
             @Nullable HttpMessage head,
-            int maxBytes,
+            Limits limits,
             @Nullable Compression coding,
             ExpansionLimit expansion,
             @Nullable InflationPacer pacer) {
         this.pacer = pacer;
         this.head = head;
-        this.maxBytes = maxBytes;
+        this.limits = limits;
         this.decompressor = coding == null ? null : new Decompressor(coding, expansion);
-    }
-
-    static HttpException tooLarge(int maxBytes) {
-        return new HttpException(413, "The body is longer than " + maxBytes + " bytes");
     }
 
     /** Takes a piece over, once the one before is used up. */
@@ -135,9 +132,9 @@ final class IncomingBody {
     }
 
     private void gather(Buffer piece, BufferAllocator allocator) throws HttpException {
-        if (piece.readableBytes() > maxBytes - gathered.readableBytes()) {
+        if (piece.readableBytes() > limits.maxBodyBytes() - gathered.readableBytes()) {
             piece.release();
-            throw tooLarge(maxBytes);
+            throw limits.bodyTooLong();
         }
         gathered.append(piece, allocator);
     }

@@ -96,9 +96,7 @@ public final class Http1Streams extends ChannelHandler implements StreamSource {
     }
 
     private void later(Runnable task) {
-        if (!((SerialExecutor) ctx.eventLoop()).offer(task)) {
-            task.run();
-        }
+        ((SerialExecutor) ctx.eventLoop()).offerOrRun(task);
     }
 
     private final class Loan extends Multiplexer.Stream {

@@ -152,10 +152,10 @@ final class HeaderList implements HpackDecoder.Sink {
 
     private void check() throws HttpException {
         if (size > limits.maxHeadBytes()) {
-            throw new HttpException(431, "The head is longer than " + limits.maxHeadBytes() + " bytes");
+            throw limits.headTooLong();
         }
         if (regular.size() > limits.maxHeaders()) {
-            throw new HttpException(431, "The head has more than " + limits.maxHeaders() + " fields");
+            throw limits.tooManyFields();
         }
         if (fault != null) {
             throw malformed(fault);

@@ -221,7 +221,7 @@ public abstract sealed class Http2Connection extends Decoder permits Http2Server
             goAway(NO_ERROR, "");
         }
         if (!over && hasStreams()) {
-            later(() -> allStreams().forEach(stream -> stream.channel.close()));
+            loop.offerOrRun(() -> allStreams().forEach(stream -> stream.channel.close()));
         } else {
             end(null);
             writer.flush();
@@ -270,18 +270,12 @@ public abstract sealed class Http2Connection extends Decoder permits Http2Server
         forget(stream);
         closedStreams.addLast(stream);
         if (!reading && closedStreams.size() == 1) {
-            later(this::finishClosedStreams);
+            loop.offerOrRun(this::finishClosedStreams);
         }
     }
 
     void forget(Http2Stream stream) {
         streams.remove(stream);
-    }
-
-    final void later(Runnable task) {
-        if (!loop.offer(task)) {
-            task.run();
-        }
     }
 
     // Ending

@@ -201,7 +201,7 @@ final class Http2Stream extends Multiplexer.Stream {
         receiving = wanted;
         if (resumes && !closed) {
             noteProgress();
-            connection.later(this::resume);
+            connection.loop.offerOrRun(this::resume);
         }
     }
 

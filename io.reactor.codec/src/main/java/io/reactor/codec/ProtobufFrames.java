@@ -8,18 +8,23 @@ import java.util.Objects;
 import java.util.function.Function;
 
 /**
- * An application's functions from bytes to messages and back.
+ * Converts with an application's functions. {@link VarintFrames} also calls it directly, on its own input.
  *
  * @param <T> the type of the messages that are written
  */
-record MessageFormat<T>(Protobuf.Parser parser, Class<T> written, Function<? super T, byte[]> serializer) {
-    MessageFormat {
-        Objects.requireNonNull(parser, "parser");
-        Objects.requireNonNull(written, "written");
-        Objects.requireNonNull(serializer, "serializer");
+final class ProtobufFrames<T> extends FrameConverter {
+    private final Protobuf.Parser parser;
+    private final Class<T> written;
+    private final Function<? super T, byte[]> serializer;
+
+    ProtobufFrames(Protobuf.Parser parser, Class<T> written, Function<? super T, byte[]> serializer) {
+        this.parser = Objects.requireNonNull(parser, "parser");
+        this.written = Objects.requireNonNull(written, "written");
+        this.serializer = Objects.requireNonNull(serializer, "serializer");
     }
 
     /** Reads this many bytes, even if they do not parse. */
+    @Override
     Object parse(Buffer in, int length) throws CodecException {
         ByteBuffer view = readView(in, length);
         try {
@@ -32,11 +37,13 @@ record MessageFormat<T>(Protobuf.Parser parser, Class<T> written, Function<? sup
         }
     }
 
+    @Override
     boolean serializes(Object message) {
         return written.isInstance(message);
     }
 
     /** Takes the message, even if it throws. */
+    @Override
     byte[] serialize(Object message) {
         try {
             return serializer.apply(written.cast(message));
