@@ -2,6 +2,7 @@ package io.reactor.tls;
 
 import java.io.IOException;
 import java.security.GeneralSecurityException;
+import java.security.InvalidAlgorithmParameterException;
 import java.security.Key;
 import java.security.KeyStore;
 import java.security.PrivateKey;
@@ -72,6 +73,10 @@ final class Certificates {
                 case CertificateExpiredException _ -> "has expired";
                 case CertificateNotYetValidException _ -> "is not valid yet";
                 case CertPathBuilderException _ -> "was not issued by a trusted authority";
+                case InvalidAlgorithmParameterException e
+                when String.valueOf(e.getMessage()).contains("trustAnchors") ->
+                    "cannot be checked, because the trust store is empty. Install the system's CA certificates, or"
+                            + " give the TlsContext some with trust(...)";
                 default -> null;
             };
             if (reason != null) {

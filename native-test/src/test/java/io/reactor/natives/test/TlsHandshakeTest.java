@@ -21,6 +21,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.SocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,7 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,6 +120,16 @@ class TlsHandshakeTest extends TlsContract {
                 serverSettings().build(),
                 TlsContext.forClient().engine(clientEngine()).build().newHandler(),
                 "trusted authority");
+    }
+
+    @Test
+    void anEmptyTrustStoreIsNamedAsTheCause() throws Exception {
+        KeyStore empty = KeyStore.getInstance(KeyStore.getDefaultType());
+        empty.load(null, null);
+        var factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        factory.init(empty);
+        var settings = clientSettings().trust((X509TrustManager) factory.getTrustManagers()[0]);
+        assertRefused(serverSettings().build(), settings.build().newHandler(), "the trust store is empty");
     }
 
     @Test
