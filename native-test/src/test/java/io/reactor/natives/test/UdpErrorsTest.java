@@ -113,6 +113,21 @@ class UdpErrorsTest extends UdpContract {
         assertError(PortUnreachableException.class, mailbox.onlyError(), "127.0.0.1:" + address.getPort());
     }
 
+    /** Unequal sizes make separate messages of one call, and Linux drops the error that any but the first meets. */
+    @Test
+    void aBatchToAPeerThatHasGoneIsRefusedAtLeastOnce() throws Exception {
+        UdpPeer gone = udpPeer();
+        InetSocketAddress address = gone.address();
+        var mailbox = new Mailbox();
+        DatagramChannel channel = done(udp(mailbox).connect(address));
+        gone.socket().close();
+
+        burst(channel, List.of(noise(1), noise(2), noise(3), noise(4)), address);
+
+        mailbox.await("error");
+        assertError(PortUnreachableException.class, mailbox.errors.getFirst(), "127.0.0.1:" + address.getPort());
+    }
+
     @Test
     void aPeerThatHasGoneDoesNotDisturbAServer() throws Exception {
         DatagramChannel server = bound(ECHO);
