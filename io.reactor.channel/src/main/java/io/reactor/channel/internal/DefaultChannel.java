@@ -287,6 +287,14 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
         chargeHeap(bytes, heldHeapBytes);
     }
 
+    public boolean tryAddHeapUpkeep(int bytes) {
+        boolean fits = HeapLedger.hasRoomForConnections();
+        if (fits) {
+            addHeapUpkeep(bytes);
+        }
+        return fits;
+    }
+
     public void setHeldHeap(int bytes) {
         if (bytes != heldHeapBytes) {
             chargeHeap(0, bytes);

@@ -1,5 +1,6 @@
 package io.reactor.channel.internal;
 
+import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Timer;
 import io.reactor.buffer.internal.BlockAllocator;
 import io.reactor.buffer.internal.Pressure;
@@ -20,6 +21,7 @@ final class MemoryRelief extends Timer implements Runnable {
 
     private static final long CALM_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long URGENT_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long WARNING_INTERVAL_NANOS = TimeUnit.MINUTES.toNanos(1);
     private static final int MIN_RESUMED_AT_ONCE = 64;
 
     final MemoryShortage.OfPool pool;
@@ -35,6 +37,7 @@ final class MemoryRelief extends Timer implements Runnable {
     private boolean makingRoom;
     private long nextReviewNanos;
     private long nextCalmReviewNanos;
+    private long nextWarningNanos;
 
     private MemoryRelief(ChannelLoop loop, List<DefaultChannel> channels) {
         this.loop = loop;
@@ -105,6 +108,9 @@ final class MemoryRelief extends Timer implements Runnable {
         boolean admitted = true;
         if (channel.kind == ChannelKind.LISTENER) {
             admitted = HeapLedger.hasRoomForConnections();
+            if (!admitted) {
+                warnNotAccepting(channel);
+            }
         } else if (channel.kind.lingers() && channel.output.queue.carriesBytes && isScarce()) {
             reviewIfDue();
             admitted = !mustWait();
@@ -113,6 +119,15 @@ final class MemoryRelief extends Timer implements Runnable {
             channel.input.addPause();
         }
         return admitted;
+    }
+
+    private void warnNotAccepting(DefaultChannel listener) {
+        long nowNanos = loop.nowNanos();
+        if (nowNanos >= nextWarningNanos) {
+            nextWarningNanos = nowNanos + WARNING_INTERVAL_NANOS;
+            Logs.of(MemoryRelief.class)
+                    .warn("{} is not accepting until connections take less of the heap. Consider -Xmx.", listener);
+        }
     }
 
     /** The oldest go first, so that those who were being served do not queue behind a crowd that has just come. */

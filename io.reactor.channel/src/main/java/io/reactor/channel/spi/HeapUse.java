@@ -17,6 +17,11 @@ public final class HeapUse {
         }
     }
 
+    /** As {@link #addUpkeep}, but adds nothing and returns false if the heap has no room for more connections. */
+    public static boolean tryAddUpkeep(ChannelHandlerContext ctx, int bytes) {
+        return ctx instanceof HandlerContext onLoop && onLoop.channel().tryAddHeapUpkeep(bytes);
+    }
+
     /**
      * States what is held for a handshake or a message that is unfinished, for which the channel may be closed when the
      * heap runs short. There is one figure for each channel, since its codecs do such work one after another.

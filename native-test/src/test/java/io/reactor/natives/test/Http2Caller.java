@@ -13,6 +13,7 @@ final class Http2Caller extends Caller {
     static final String PREFACE = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n";
 
     private static final int STREAMS_WITH_LONG_HEADS = 40;
+    private static final int LONG_FIELD_BYTES = 127 + 30 * 128;
 
     private static final int DATA = 0;
     private static final int HEADERS = 1;
@@ -99,14 +100,12 @@ final class Http2Caller extends Caller {
     @Override
     void sendLongHead() throws IOException {
         greet();
-        int fieldBytes = 127 + 30 * 128;
         for (int i = 0; i < STREAMS_WITH_LONG_HEADS; i++) {
             ByteArrayOutputStream head = head("/");
             if (i == 0) {
-                head.writeBytes(new byte[] {ADD_USER_AGENT, 127, (byte) 128, 30});
-                head.writeBytes("x".repeat(fieldBytes).getBytes(ISO_8859_1));
+                addLongField(head);
             }
-            for (int bytes = 2 * fieldBytes; bytes < LONG_HEAD_BYTES; bytes += fieldBytes) {
+            for (int bytes = 2 * LONG_FIELD_BYTES; bytes < LONG_HEAD_BYTES; bytes += LONG_FIELD_BYTES) {
                 head.write(LAST_ADDED);
             }
             beginStream(head, 0);
@@ -118,6 +117,20 @@ final class Http2Caller extends Caller {
         for (int i = 0; i < count; i++) {
             beginStream(head(MixedServer.LARGE_REPLY_PATH), END_STREAM);
         }
+    }
+
+    /** Makes one whole exchange that leaves the server's HPACK table full, as a browser's soon is. */
+    void fillHeaderTable() throws IOException {
+        ByteArrayOutputStream head = head("/");
+        addLongField(head);
+        beginStream(head, 0);
+        sendPiece(new byte[1], 1, true);
+        assertEquals(1, receive(1).length);
+    }
+
+    private static void addLongField(ByteArrayOutputStream head) {
+        head.writeBytes(new byte[] {ADD_USER_AGENT, 127, (byte) 128, 30});
+        head.writeBytes("x".repeat(LONG_FIELD_BYTES).getBytes(ISO_8859_1));
     }
 
     private static ByteArrayOutputStream head(String path) {

@@ -157,7 +157,26 @@ class OverloadTest {
                 }
                 Figures full = server.figures();
                 assertTrue(full.connections() < CONNECTIONS * 3 / 4, full::toString);
+                server.await("the log says why", () -> server.hasLogged("is not accepting"));
             });
+        }
+
+        @Test
+        void idleConnectionsWithFullHeaderTablesAreNotAtFault() throws Exception {
+            server = new ServerProcess(transport, Size.SMALL);
+            List<Service> http2 = Service.where(each -> !each.secure() && Caller.of(each) instanceof Http2Caller);
+            try (var crowd = new Crowd()) {
+                // Their tables take nearly half of the heap, which is more than unfinished work may.
+                for (int batch = 0; batch < 14; batch++) {
+                    crowd.add(100, http2, (caller, service) -> {
+                        caller.open(server, service);
+                        ((Http2Caller) caller).fillHeaderTable();
+                    });
+                }
+                for (Caller caller : crowd.callers()) {
+                    caller.expectEcho(100);
+                }
+            }
         }
 
         @Test

@@ -37,6 +37,7 @@ final class ServerProcess implements AutoCloseable {
     private final Process process;
     private final BlockingQueue<String> reports = new LinkedBlockingQueue<>();
     private final Queue<String> complaints = new ConcurrentLinkedQueue<>();
+    private final Queue<String> otherLines = new ConcurrentLinkedQueue<>();
     private final long[] ports;
 
     /** The memory of a server. */
@@ -107,6 +108,10 @@ final class ServerProcess implements AutoCloseable {
         return new Figures(all[0], all[1], all[2], all[3], all[4], all[5], all[6]);
     }
 
+    boolean hasLogged(String words) {
+        return otherLines.stream().anyMatch(line -> line.contains(words));
+    }
+
     void awaitAtMost(long connections) throws Exception {
         await("at most " + connections + " connections are left", () -> connections() <= connections);
     }
@@ -159,6 +164,8 @@ final class ServerProcess implements AutoCloseable {
                     reports.add(line.substring(MixedServer.REPORT.length()));
                 } else if (line.startsWith(MixedServer.UNEXPECTED) || line.matches(".*(ERROR|Error|in thread).*")) {
                     complaints.add(line);
+                } else {
+                    otherLines.add(line);
                 }
             });
         } catch (UncheckedIOException stopped) {

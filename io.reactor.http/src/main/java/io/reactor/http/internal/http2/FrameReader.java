@@ -48,9 +48,12 @@ final class FrameReader {
         list = new HeaderList(limits);
     }
 
-    /** Returns the heap that the peer has filled: an unfinished header block, and HPACK's table. */
-    int heldBytes() {
-        return (unfinishedBlock == null ? 0 : unfinishedBlock.length) + hpack.heapBytes();
+    int unfinishedBlockBytes() {
+        return unfinishedBlock == null ? 0 : unfinishedBlock.length;
+    }
+
+    int tableHeapBytes() {
+        return hpack.heapBytes();
     }
 
     /** Returns when the header block that holds up the connection began, or {@link Nanos#FOREVER}. */

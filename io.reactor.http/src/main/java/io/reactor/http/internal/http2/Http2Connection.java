@@ -53,6 +53,7 @@ public abstract sealed class Http2Connection extends Decoder permits Http2Server
 
     private final ArrayDeque<Http2Stream> closedStreams = new ArrayDeque<>(2);
     private boolean reading;
+    private int tableUpkeepBytes;
     private boolean sentGoAway;
     private boolean over;
 
@@ -159,7 +160,7 @@ public abstract sealed class Http2Connection extends Decoder permits Http2Server
         } finally {
             reading = false;
         }
-        HeapUse.setHeld(ctx, reader.heldBytes());
+        chargeForHeap();
         finishClosedStreams();
         return null;
     }
@@ -318,6 +319,16 @@ public abstract sealed class Http2Connection extends Decoder permits Http2Server
                 lose(stream, new StreamResetException(endReason(), code, cause));
             }
         }
+    }
+
+    /** HPACK's table stays full while the connection is idle, so it counts against it only if the heap is full. */
+    private void chargeForHeap() {
+        int uncoveredBytes = Math.max(reader.tableHeapBytes() - tableUpkeepBytes, 0);
+        if (uncoveredBytes > 0 && HeapUse.tryAddUpkeep(ctx, uncoveredBytes)) {
+            tableUpkeepBytes += uncoveredBytes;
+            uncoveredBytes = 0;
+        }
+        HeapUse.setHeld(ctx, reader.unfinishedBlockBytes() + uncoveredBytes);
     }
 
     private void finishClosedStreams() {
