@@ -6,16 +6,20 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.buffer.Buffer;
 import io.reactor.buffer.MemoryLimitException;
+import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelOption;
 import io.reactor.codec.LengthFrames;
+import io.reactor.http.HttpServerCodec;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
@@ -103,6 +107,31 @@ class MemoryPressureTest extends Contract {
     }
 
     @Test
+    void anHttp2StreamThatIsResetWhileThePoolIsFullStillEnds() throws Exception {
+        var opened = new CompletableFuture<Channel>();
+        Peer peer = accept(HttpServerCodec.builder().build(stream -> opened.complete(stream.channel())))
+                .peer();
+        peer.send(Http2Caller.PREFACE);
+        String settings = "000000040000000000";
+        String headersOfAPost = "000006010400000001838684010168";
+        String startOfItsBody = "00000100000000000178";
+        peer.send(HexFormat.of().parseHex(settings + headersOfAPost + startOfItsBody));
+        Channel stream = opened.get();
+        letLoopTurn();
+
+        onLoop(loops, () -> {
+            List<Buffer> ballast = fillPoolToTheLastBlock();
+            try {
+                stream.abort();
+            } finally {
+                ballast.forEach(Buffer::close);
+            }
+        });
+
+        done(stream.closeFuture());
+    }
+
+    @Test
     void readingWaitsForMemoryAndLosesNothing() throws Exception {
         var recorder = new Recorder();
         Peer peer = accept(recorder).peer();
@@ -163,6 +192,18 @@ class MemoryPressureTest extends Contract {
         var ballast = new ArrayList<Buffer>();
         while (allocator.stats().usedBytes() < bytes) {
             ballast.add(allocator.allocate(MIB));
+        }
+        return ballast;
+    }
+
+    private List<Buffer> fillPoolToTheLastBlock() {
+        var ballast = new ArrayList<Buffer>();
+        for (int bytes = 128 * KIB; bytes > 0; ) {
+            try {
+                ballast.add(allocator.allocate(bytes));
+            } catch (MemoryLimitException _) {
+                bytes /= 2;
+            }
         }
         return ballast;
     }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.reactor.base.internal.FastThreadLocal;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
+import io.reactor.buffer.MemoryLimitException;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.spi.ApplicationProtocol;
 import io.reactor.channel.spi.Multiplexer;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class FrameWriter {
     private static final int MIN_BLOCK_BYTES = 256;
     private static final int MAX_BLOCK_BYTES = 64 << 10;
+    private static final int MAX_SHORT_FRAME_BYTES = HEADER_BYTES + Long.BYTES;
     private static final int MAX_COPIED_BY_WORDS_BYTES = 32;
     private static final int MAX_UNREAD_CONTROL_FRAMES = 10_000;
     private static final FastThreadLocal<byte[]> SCRATCH = new FastThreadLocal<>(() -> new byte[8192]);
@@ -186,7 +188,16 @@ final class FrameWriter {
             nextBlockBytes = 2 * Math.max(open.capacity(), bytes);
             seal(open);
         }
-        open = ctx.allocator().allocate(Math.max(bytes, Math.clamp(nextBlockBytes, MIN_BLOCK_BYTES, MAX_BLOCK_BYTES)));
+        int size = Math.max(bytes, Math.clamp(nextBlockBytes, MIN_BLOCK_BYTES, MAX_BLOCK_BYTES));
+        try {
+            open = ctx.allocator().allocate(size);
+        } catch (MemoryLimitException e) {
+            if (bytes > MAX_SHORT_FRAME_BYTES) {
+                throw e;
+            }
+            // Resets, windows and ends are written on the way to freeing memory, which must not be cut short.
+            open = Buffer.wrap(new byte[MIN_BLOCK_BYTES]).writerIndex(0);
+        }
         return open;
     }
 
