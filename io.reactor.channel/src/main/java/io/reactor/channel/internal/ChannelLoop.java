@@ -22,6 +22,9 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
     /** A channel with its socket and a few handlers. */
     private static final int CHANNEL_HEAP_BYTES = 1400;
 
+    /** The JDK's socket brings its own locks, addresses and selection key. */
+    private static final int NIO_CHANNEL_HEAP_BYTES = CHANNEL_HEAP_BYTES + 600;
+
     final Driver driver;
     final LoopMeter meter;
 
@@ -172,7 +175,9 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
         channel.indexInLoop = channels.size();
         channels.add(channel);
         meter.connections += channel.kind.isConnection() ? 1 : 0;
-        channel.addHeapUpkeep(channel.kind == ChannelKind.STREAM ? 0 : CHANNEL_HEAP_BYTES);
+        if (channel.kind != ChannelKind.STREAM) {
+            channel.addHeapUpkeep(transport == Transport.NIO ? NIO_CHANNEL_HEAP_BYTES : CHANNEL_HEAP_BYTES);
+        }
     }
 
     final MemoryRelief relief() {
