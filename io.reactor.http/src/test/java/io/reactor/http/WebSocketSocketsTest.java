@@ -13,17 +13,20 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.reactor.buffer.Buffer;
 import io.reactor.channel.Bootstrap;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelEvent;
 import io.reactor.channel.ChannelGroup;
 import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.http.websocket.WebSocketClientCodec;
 import io.reactor.http.websocket.WebSocketClose;
 import io.reactor.http.websocket.WebSocketMessage;
 import io.reactor.http.websocket.WebSocketOpen;
 import io.reactor.http.websocket.WebSocketServerCodec;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -130,6 +133,27 @@ class WebSocketSocketsTest extends Network {
         serve(pipeline -> pipeline.addLast(WebSocketServerCodec.create(), ChannelHandler.onRead((_, _) -> {
             throw new IOException("expected by the test");
         })));
+        connect(WebSocketClientCodec.builder("/")).write("x");
+        assertEquals(new WebSocketClose(1011), take(2).getLast());
+    }
+
+    @Test
+    void inputThatCannotBeCopiedEndsTheSessionEvenIfTheErrorIsTaken() throws Exception {
+        ChannelHandler spoiler = new ChannelHandler() {
+            @Override
+            public void channelRead(ChannelHandlerContext ctx, Object message) {
+                ((WebSocketMessage) message).release();
+                Buffer unreadable;
+                try (var arena = Arena.ofConfined()) {
+                    unreadable = Buffer.wrap(arena.allocate(8).asByteBuffer());
+                }
+                ctx.pipeline().fireChannelRead(unreadable);
+            }
+
+            @Override
+            public void exceptionCaught(ChannelHandlerContext ctx, Throwable cause) {}
+        };
+        serve(pipeline -> pipeline.addLast(WebSocketServerCodec.create(), spoiler));
         connect(WebSocketClientCodec.builder("/")).write("x");
         assertEquals(new WebSocketClose(1011), take(2).getLast());
     }

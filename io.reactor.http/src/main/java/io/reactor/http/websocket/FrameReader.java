@@ -51,7 +51,9 @@ final class FrameReader extends Decoder {
             }
         }
         try (received) {
-            return allocator.allocate(received.readableBytes()).writeBytes(received);
+            try (Buffer copy = allocator.allocate(received.readableBytes())) {
+                return copy.writeBytes(received).share();
+            }
         }
     }
 

@@ -83,7 +83,13 @@ final class Session extends ChannelHandler {
     @Override
     public void channelRead(ChannelHandlerContext ctx, Object message) {
         heardFromPeer = true;
-        Object input = message instanceof Buffer bytes ? FrameReader.exclusive(bytes, ctx.allocator()) : message;
+        Object input;
+        try {
+            input = message instanceof Buffer bytes ? FrameReader.exclusive(bytes, ctx.allocator()) : message;
+        } catch (RuntimeException bytesLost) {
+            fail(bytesLost);
+            return;
+        }
         resumeInflating();
         reader.channelRead(ctx, input);
         afterReading();
