@@ -49,9 +49,15 @@ public final class CompositeBuffer extends IndexedBuffer {
             part.release();
             throw outOfRange("grow beyond " + MAX_CAPACITY + " bytes");
         }
-        addPart(part);
+        if (count == parts.length) {
+            parts = Arrays.copyOf(parts, 2 * count + 2);
+            starts = Arrays.copyOf(starts, parts.length + 1);
+        }
         writer += part.writer;
         capacity += part.capacity;
+        pinnedBytes += part.pinnedBytes();
+        parts[count++] = part;
+        starts[count] = capacity;
     }
 
     /** Reads all the bytes as contiguous views, owned by the caller. */
@@ -194,24 +200,19 @@ public final class CompositeBuffer extends IndexedBuffer {
         }
     }
 
+    /** The arrays are whole before they are seen, since a racing use must not meet a null. */
     private void setParts(List<ContiguousBuffer> all) {
-        parts = new ContiguousBuffer[all.size()];
-        starts = new int[all.size() + 1];
-        count = 0;
-        pinnedBytes = 0;
-        lastFound = 0;
-        all.forEach(this::addPart);
-    }
-
-    private void addPart(ContiguousBuffer part) {
-        if (count == parts.length) {
-            parts = Arrays.copyOf(parts, 2 * count + 2);
-            starts = Arrays.copyOf(starts, parts.length + 1);
+        var bounds = new int[all.size() + 1];
+        long pinned = 0;
+        for (int i = 0; i < all.size(); i++) {
+            bounds[i + 1] = bounds[i] + all.get(i).capacity;
+            pinned += all.get(i).pinnedBytes();
         }
-        parts[count] = part;
-        starts[count + 1] = starts[count] + part.capacity;
-        count++;
-        pinnedBytes += part.pinnedBytes();
+        parts = all.toArray(new ContiguousBuffer[0]);
+        starts = bounds;
+        count = all.size();
+        pinnedBytes = pinned;
+        lastFound = 0;
     }
 
     /** Returns the part that holds the index, and leaves it in {@link #lastFound}. */
@@ -257,8 +258,8 @@ public final class CompositeBuffer extends IndexedBuffer {
     }
 
     private void releaseParts() {
-        for (int i = 0; i < count; i++) {
-            parts[i].close();
+        for (ContiguousBuffer part : parts) {
+            Ownership.discard(part);
         }
     }
 }
