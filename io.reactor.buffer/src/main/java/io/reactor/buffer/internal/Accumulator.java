@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Joins the pieces of a message. A lone piece stays where it is, a small message is copied together, and a large one
- * becomes a composite, so that no byte of it is copied twice. Memory follows what has arrived, not what was announced.
+ * becomes a composite, so that it is not copied as it grows. Memory follows what has arrived, not what was announced.
  */
 public final class Accumulator {
     private static final int SMALL_BYTES = 256;

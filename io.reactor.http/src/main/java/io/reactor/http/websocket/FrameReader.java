@@ -50,10 +50,9 @@ final class FrameReader extends Decoder {
                 return received;
             }
         }
-        try (received) {
-            try (Buffer copy = allocator.allocate(received.readableBytes())) {
-                return copy.writeBytes(received).share();
-            }
+        try (received;
+                Buffer copy = allocator.allocate(received.readableBytes())) {
+            return copy.writeBytes(received).share();
         }
     }
 
