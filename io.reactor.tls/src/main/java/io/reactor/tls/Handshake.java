@@ -1,9 +1,13 @@
 package io.reactor.tls;
 
-import io.reactor.buffer.BufferAllocator;
+import io.reactor.channel.ChannelHandlerContext;
+import io.reactor.channel.ReadPause;
+import io.reactor.channel.spi.HeapUse;
+import io.reactor.channel.spi.Layer;
 import io.reactor.tls.spi.TlsEngine;
 import io.reactor.tls.spi.TlsEngine.Progress;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -20,6 +24,8 @@ final class Handshake {
     /** The JDK copies an unfinished message again for each record, so tiny records cost it quadratic time. */
     private static final int MAX_RECORDS = 512;
 
+    private static final int HEAP_BYTES = 8 << 10;
+
     static final Executor SHARED_WORKERS = newWorkers();
 
     private enum Place {
@@ -33,7 +39,8 @@ final class Handshake {
 
     private final TlsEngine engine;
     private final Executor workers;
-    private final Executor loop;
+    private final ChannelHandlerContext ctx;
+    private final Layer layer;
     private final Runnable onReturn;
     private final AtomicReference<Place> place = new AtomicReference<>(Place.LOOP);
     private boolean speaksFirst;
@@ -41,19 +48,105 @@ final class Handshake {
     private ByteBuffer records = ByteBuffer.allocate(0);
     private Progress progress = Progress.NEEDS_INPUT;
     private @Nullable Throwable failure;
+    private int inputBytes;
+    private @Nullable ReadPause untilReturn;
+    private boolean readsThroughPauses;
 
-    Handshake(TlsEngine engine, TlsContext context, Executor loop, Runnable onReturn) {
+    Handshake(TlsEngine engine, TlsContext context, ChannelHandlerContext ctx, Runnable onReturn) {
         this.engine = engine;
         this.workers = context.handshakeExecutor;
-        this.loop = loop;
+        this.ctx = ctx;
+        layer = Objects.requireNonNull(Layer.of(ctx));
         this.onReturn = onReturn;
         speaksFirst = context.isClient();
+        charge(0);
+    }
+
+    /** An engine keeps the messages of a handshake, and copies of them, until it is done. */
+    void charge(int moreInputBytes) {
+        inputBytes = Math.clamp((long) inputBytes + moreInputBytes, 0, 1 << 20);
+        HeapUse.setHeld(ctx, HEAP_BYTES + 2 * inputBytes);
+    }
+
+    /** Goes as far as the input allows, and returns whether the handshake is done. */
+    boolean advance(TlsInput input, TlsOutput output) throws SSLException {
+        // Handlers hear of a close only later, and a worker may return in between.
+        while (ctx.channel().isOpen()) {
+            Progress reached = step(input.records);
+            setWaitsForWorker(reached == Progress.NEEDS_WORKER);
+            if (reached == Progress.NEEDS_WORKER) {
+                break;
+            }
+            output.sendOwnOutputOf(engine);
+            if (place.get() == Place.ABANDONED) {
+                break;
+            }
+            if (reached == Progress.DONE) {
+                return true;
+            }
+            if (!input.records.hasWholeRecord(ctx.allocator())) {
+                if (input.hasSocketEnded()) {
+                    throw new SSLHandshakeException("The peer closed the connection during the TLS handshake");
+                }
+                // A pause is meant for the application's input, of which there is none yet.
+                readsThroughPauses = readsThroughPauses || layer.readThroughPauses();
+                break;
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether a read pause would hold the handshake up now. */
+    boolean awaitsReads() {
+        return !readsThroughPauses && untilReturn == null;
+    }
+
+    /** Gives back what the handshake took of the channel. */
+    void leave() {
+        HeapUse.setHeld(ctx, 0);
+        obeyPauses();
+    }
+
+    boolean isOnWorker() {
+        Place now = place.get();
+        return now == Place.QUEUE || now == Place.WORKER;
+    }
+
+    /** Frees the engine, or leaves that to the worker that is using it. */
+    void abandon() {
+        leave();
+        if (untilReturn != null) {
+            layer.keepsPeerWaiting(false);
+        }
+        if (place.getAndSet(Place.ABANDONED) != Place.WORKER) {
+            engine.free();
+        }
+    }
+
+    private void setWaitsForWorker(boolean waits) {
+        ReadPause pause = untilReturn;
+        if (waits && pause == null) {
+            layer.keepsPeerWaiting(true);
+            obeyPauses();
+            untilReturn = ctx.pauseReads();
+        } else if (!waits && pause != null) {
+            layer.keepsPeerWaiting(false);
+            untilReturn = null;
+            pause.resume();
+        }
+    }
+
+    private void obeyPauses() {
+        if (readsThroughPauses) {
+            readsThroughPauses = false;
+            layer.obeyPauses();
+        }
     }
 
     /** Takes one step. After {@code NEEDS_WORKER}, the engine is out of bounds until the callback has run. */
-    Progress advance(RecordInput input, BufferAllocator allocator) throws SSLException {
+    private Progress step(RecordInput input) throws SSLException {
         if (place.get() == Place.LOOP) {
-            if (!input.hasWholeRecord(allocator) && !speaksFirst) {
+            if (!input.hasWholeRecord(ctx.allocator()) && !speaksFirst) {
                 return Progress.NEEDS_INPUT;
             }
             speaksFirst = false;
@@ -81,18 +174,6 @@ final class Handshake {
         return progress;
     }
 
-    boolean isOnWorker() {
-        Place now = place.get();
-        return now == Place.QUEUE || now == Place.WORKER;
-    }
-
-    /** Frees the engine, or leaves that to the worker that is using it. */
-    void abandon() {
-        if (place.getAndSet(Place.ABANDONED) != Place.WORKER) {
-            engine.free();
-        }
-    }
-
     private void submit() throws SSLException {
         place.set(Place.QUEUE);
         try {
@@ -116,7 +197,7 @@ final class Handshake {
             return;
         }
         try {
-            loop.execute(onReturn);
+            ctx.eventLoop().execute(onReturn);
         } catch (RejectedExecutionException loopEnded) {
             // It has closed the channel, which abandons the handshake.
         }

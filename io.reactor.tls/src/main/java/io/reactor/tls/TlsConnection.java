@@ -6,22 +6,21 @@ import io.reactor.base.internal.DefaultPromise;
 import io.reactor.base.internal.Ownership;
 import io.reactor.base.internal.SerialExecutor;
 import io.reactor.buffer.Buffer;
-import io.reactor.buffer.internal.ContiguousBuffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ReadPause;
 import io.reactor.channel.spi.CodecContext;
 import io.reactor.channel.spi.HeapUse;
-import io.reactor.channel.spi.Layer;
-import io.reactor.channel.spi.UnprovenEnd;
 import io.reactor.tls.spi.TlsEngine;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** The life of TLS on one channel, from the handshake to the end, and its inbound half. It runs on the loop. */
+/**
+ * The life of TLS on one channel. It leads from the {@link Handshake} to the two halves, {@link TlsInput} and
+ * {@link TlsOutput}, and on to a failure or the end. It runs on the loop.
+ */
 final class TlsConnection {
     private enum State {
         NEW,
@@ -32,35 +31,25 @@ final class TlsConnection {
         CLOSED
     }
 
-    private static final int MAX_BATCH_BYTES = 64 << 10;
-
     // The heap that the JDK's engine takes. OpenSSL takes native memory instead, which needs a bound as well.
     private static final int UPKEEP_BYTES = 6200;
-    private static final int HANDSHAKE_BYTES = 8 << 10;
 
     final Promise<TlsSession> established = DefaultPromise.uncancellable(null);
     final Promise<String> applicationProtocol = DefaultPromise.uncancellable(null);
     final TlsOutput output = new TlsOutput(this::fail, this::awaitPeersEnd);
+    final TlsInput input = new TlsInput(this);
 
     private final TlsContext context;
     private final TlsHandler handler;
-    private final RecordInput input = new RecordInput();
     private State state = State.NEW;
     private volatile @Nullable ChannelHandlerContext ctx;
     private @Nullable Object startTlsReply;
     private @Nullable TlsEngine engine;
     private @Nullable Handshake handshake;
     private @Nullable Future<?> deadline;
-    private @Nullable ReadPause ownPause;
+    private @Nullable ReadPause untilOurEnd;
     private volatile @Nullable Future<Channel> ending;
-    private volatile boolean receivedCloseNotify;
-    private int handshakeInputBytes;
-    private boolean waitsForWorker;
-    private boolean receivedAnything;
-    private boolean socketEnded;
-    private boolean endPassedOn;
     private boolean running;
-    private boolean readsThroughPauses;
 
     TlsConnection(TlsContext context, TlsHandler handler, @Nullable Object startTlsReply) {
         this.context = context;
@@ -73,19 +62,13 @@ final class TlsConnection {
         output.attach(added);
     }
 
-    boolean receivedCloseNotify() {
-        return receivedCloseNotify;
-    }
-
-    boolean hasUnreadInput() {
-        return input.bytes() > 0;
+    boolean isOpen() {
+        return state == State.OPEN;
     }
 
     boolean isInTheClear() {
         return state == State.CLEAR;
     }
-
-    // The handshake
 
     void begin() {
         if (state != State.NEW || !ctx().channel().isOpen()) {
@@ -93,10 +76,9 @@ final class TlsConnection {
         }
         state = State.HANDSHAKING;
         HeapUse.addUpkeep(ctx(), UPKEEP_BYTES);
-        chargeForHandshake(0);
         try {
             engine = handler.newEngine(ctx().channel());
-            handshake = new Handshake(engine, context, ctx().eventLoop(), this::runOutsideRead);
+            handshake = new Handshake(engine, context, ctx(), this::runOutsideRead);
             startDeadline("The TLS handshake");
             Object reply = startTlsReply;
             startTlsReply = null;
@@ -109,67 +91,12 @@ final class TlsConnection {
         run();
     }
 
-    private void shakeHands() throws SSLException {
-        // Handlers hear of a close only later, and a worker may return in between.
-        while (state == State.HANDSHAKING && ctx().channel().isOpen()) {
-            TlsEngine.Progress progress = Objects.requireNonNull(handshake).advance(input, ctx().allocator());
-            noteWaitForWorker(progress == TlsEngine.Progress.NEEDS_WORKER);
-            if (waitsForWorker) {
-                holdInput();
-                return;
-            }
-            resumeInput();
-            output.sendOwnOutputOf(engine());
-            if (state != State.HANDSHAKING) {
-                return;
-            }
-            if (progress == TlsEngine.Progress.DONE) {
-                open();
-            } else if (!input.hasWholeRecord(ctx().allocator())) {
-                if (socketEnded) {
-                    throw new SSLHandshakeException("The peer closed the connection during the TLS handshake");
-                }
-                readThroughPauses();
-                return;
-            }
-        }
-    }
-
-    private void noteWaitForWorker(boolean waits) {
-        if (waits != waitsForWorker) {
-            waitsForWorker = waits;
-            layer().keepsPeerWaiting(waits);
-        }
-    }
-
-    /** An engine keeps the messages of a handshake, and copies of them, until it is done. */
-    private void chargeForHandshake(int moreBytes) {
-        handshakeInputBytes = Math.clamp((long) handshakeInputBytes + moreBytes, 0, 1 << 20);
-        HeapUse.setHeld(ctx(), HANDSHAKE_BYTES + 2 * handshakeInputBytes);
-    }
-
-    private void open() {
-        HeapUse.setHeld(ctx(), 0);
-        TlsSession session = engine().session();
-        state = State.OPEN;
-        handshake = null;
-        obeyPauses();
-        cancelDeadline();
-        output.beginEncrypting(engine());
-        applicationProtocol.trySuccess(Objects.requireNonNullElse(session.applicationProtocol(), ""));
-        established.trySuccess(session);
-        output.catchUp();
-    }
-
-    // Input
-
     void received(Buffer bytes) {
-        if (state == State.CLOSED || endPassedOn) {
+        if (state == State.CLOSED || input.hasPassedEndOn()) {
             bytes.release();
         } else {
-            receivedAnything = true;
-            if (state == State.HANDSHAKING) {
-                chargeForHandshake(bytes.readableBytes());
+            if (handshake != null) {
+                handshake.charge(bytes.readableBytes());
             }
             input.add(bytes);
             run();
@@ -177,7 +104,7 @@ final class TlsConnection {
     }
 
     void socketEnded() {
-        socketEnded = true;
+        input.noteSocketEnded();
         run();
     }
 
@@ -187,15 +114,18 @@ final class TlsConnection {
         }
         running = true;
         try {
-            shakeHands();
-            decryptAll();
+            Handshake begun = handshake;
+            if (begun != null && begun.advance(input, output)) {
+                open(begun);
+            }
+            input.decryptAll();
             leaveIfEnded();
         } catch (Throwable e) {
             fail(e);
         } finally {
             running = false;
         }
-        ((CodecContext) ctx()).setPinnedInputBytes(input.bytes());
+        ((CodecContext) ctx()).setPinnedInputBytes(input.records.bytes());
     }
 
     /** For input that no read of the channel's is delivering, so that nobody else ends the batch. */
@@ -206,71 +136,20 @@ final class TlsConnection {
         }
     }
 
-    private void decryptAll() throws SSLException {
-        ChannelHandlerContext ctx = ctx();
-        boolean flushed = false;
-        while (state == State.OPEN && !endPassedOn && !ctx.isReadPaused()) {
-            if (receivedCloseNotify) {
-                if (!isEnding()) {
-                    passEndOn();
-                }
-                return;
-            }
-            if (!input.hasWholeRecord(ctx.allocator())) {
-                if (socketEnded) {
-                    requireCleanCut();
-                    UnprovenEnd.OF_INPUT.mark(ctx.channel());
-                    passEndOn();
-                }
-                return;
-            }
-            // An alert may end the output, so replies go first, whichever handler holds them.
-            flushed = !flushed && input.nextType() == RecordInput.ALERT;
-            if (flushed) {
-                ctx.channel().flush();
-            } else {
-                decryptBatch(ctx);
-            }
-        }
-    }
-
-    /** Decrypts as many records as fit into one buffer, and passes it on. */
-    private void decryptBatch(ChannelHandlerContext ctx) throws SSLException {
-        // Only TLS 1.2 shows the type of a record.
-        if (input.nextType() == RecordInput.HANDSHAKE) {
-            throw new SSLException("The peer asked to renegotiate, which is not supported");
-        }
-        TlsEngine engine = engine();
-        var plain = (ContiguousBuffer) ctx.allocator().allocate((int) Math.min(input.bytes(), MAX_BATCH_BYTES));
-        boolean resumed;
-        try {
-            boolean closed;
-            int length = input.lengthOfData(plain.writableBytes());
-            do {
-                closed = input.decrypt(engine, length, plain);
-                length = closed ? 0 : input.lengthOfMoreData(plain.writableBytes());
-            } while (length > 0);
-            resumed = followInterruption(engine.isInterrupted() && !closed);
-            if (closed) {
-                receivedCloseNotify = true;
-                output.peerClosed(established.resultNow().protocol());
-            }
-        } finally {
-            if (plain.isReadable()) {
-                ctx.fireChannelRead(plain);
-            } else {
-                plain.release();
-            }
-        }
-        if (state == State.OPEN && (resumed || (!receivedCloseNotify && engine.hasOutput()))) {
-            // The peer decides how many replies to key updates there are.
-            ctx.channel().flush();
-            layer().enforceWriteLimit();
-        }
+    private void open(Handshake done) {
+        TlsSession session = engine().session();
+        state = State.OPEN;
+        handshake = null;
+        done.leave();
+        cancelDeadline();
+        output.beginEncrypting(engine());
+        applicationProtocol.trySuccess(Objects.requireNonNullElse(session.applicationProtocol(), ""));
+        established.trySuccess(session);
+        output.catchUp();
     }
 
     /** Returns whether writes may go on again. */
-    private boolean followInterruption(boolean interrupted) {
+    boolean followInterruption(boolean interrupted) {
         if (!output.setInterrupted(interrupted)) {
             return false;
         }
@@ -280,50 +159,6 @@ final class TlsConnection {
             cancelDeadline();
         }
         return !interrupted;
-    }
-
-    private void requireCleanCut() throws SSLException {
-        if (input.bytes() > 0) {
-            throw new SSLException("The connection ended " + input.bytes() + " bytes into a TLS record");
-        }
-        if (isEnding()) {
-            throw new SSLException("The peer closed the connection instead of ending TLS");
-        }
-    }
-
-    private void passEndOn() {
-        endPassedOn = true;
-        input.clear();
-        output.refuseToEnd();
-        layer().endInput();
-        output.inputEnded();
-    }
-
-    /** A pause is meant for the application's input, of which there is none before the handshake is done. */
-    private void readThroughPauses() {
-        readsThroughPauses = readsThroughPauses || layer().readThroughPauses();
-    }
-
-    private void obeyPauses() {
-        if (readsThroughPauses) {
-            readsThroughPauses = false;
-            layer().obeyPauses();
-        }
-    }
-
-    private void holdInput() {
-        obeyPauses();
-        if (ownPause == null) {
-            ownPause = ctx().pauseReads();
-        }
-    }
-
-    private void resumeInput() {
-        ReadPause pause = ownPause;
-        ownPause = null;
-        if (pause != null) {
-            pause.resume();
-        }
     }
 
     // Ending
@@ -346,7 +181,15 @@ final class TlsConnection {
         return promise.completeWith(channel.writeWithFuture(output.endMarker).toCompletionStage());
     }
 
-    private boolean isEnding() {
+    private void resumeInput() {
+        ReadPause pause = untilOurEnd;
+        untilOurEnd = null;
+        if (pause != null) {
+            pause.resume();
+        }
+    }
+
+    boolean isEnding() {
         Future<Channel> requested = ending;
         return requested != null && !requested.isDone();
     }
@@ -354,17 +197,19 @@ final class TlsConnection {
     /** Our close_notify has been written, for {@link #end}. */
     private void awaitPeersEnd() {
         startDeadline("Ending TLS");
-        if (receivedCloseNotify) {
+        if (input.receivedCloseNotify()) {
             ctx().eventLoop().execute(this::runOutsideRead);
         }
     }
 
     private void leaveIfEnded() {
-        if (state != State.OPEN || !receivedCloseNotify || !isEnding() || endPassedOn) {
+        if (state != State.OPEN || !input.receivedCloseNotify() || !isEnding() || input.hasPassedEndOn()) {
             return;
         }
         if (!output.isAwaitingPeersEnd()) {
-            holdInput();
+            if (untilOurEnd == null) {
+                untilOurEnd = ctx().pauseReads();
+            }
             return;
         }
         ChannelHandlerContext ctx = ctx();
@@ -373,12 +218,7 @@ final class TlsConnection {
         Promise<Channel> ended = output.goOnInTheClear();
         ctx.pipeline().remove(handler);
         ended.trySuccess(ctx.channel());
-        for (Buffer rest = input.take(); rest != null; rest = input.take()) {
-            ctx.fireChannelRead(rest);
-        }
-        if (socketEnded) {
-            ctx.fireChannelInputEnded();
-        }
+        input.passRestOnInTheClear();
     }
 
     void fail(Throwable problem) {
@@ -387,9 +227,9 @@ final class TlsConnection {
         }
         Throwable cause = Certificates.explain(problem);
         // Port scans and health checks connect and leave.
-        boolean unremarkable = socketEnded && !receivedAnything && !context.isClient();
+        boolean unremarkable = input.endedEmpty() && !context.isClient();
         boolean engineIsOurs = engine != null && (handshake == null || !handshake.isOnWorker());
-        byte[] alert = engineIsOurs && !receivedCloseNotify ? engine().takeOutput() : new byte[0];
+        byte[] alert = engineIsOurs && !input.receivedCloseNotify() ? engine().takeOutput() : new byte[0];
         stop(cause);
         output.sendAlert(alert);
         failHandshake(cause);
@@ -401,23 +241,22 @@ final class TlsConnection {
 
     void stop(Throwable cause) {
         state = State.CLOSED;
-        obeyPauses();
         freeEngine();
-        input.clear();
+        input.records.clear();
         Ownership.discard(startTlsReply);
         startTlsReply = null;
         output.fail(cause);
     }
 
     private void freeEngine() {
-        noteWaitForWorker(false);
         cancelDeadline();
-        if (handshake != null) {
-            handshake.abandon();
+        Handshake unfinished = handshake;
+        handshake = null;
+        if (unfinished != null) {
+            unfinished.abandon();
         } else if (engine != null) {
             engine.free();
         }
-        handshake = null;
         engine = null;
     }
 
@@ -429,7 +268,7 @@ final class TlsConnection {
     private void startDeadline(String what) {
         long millis = TimeUnit.MILLISECONDS.convert(context.handshakeTimeout);
         Runnable expire = () -> {
-            boolean heldUp = ctx().isReadPaused() && !readsThroughPauses && ownPause == null;
+            boolean heldUp = ctx().isReadPaused() && untilOurEnd == null && (handshake == null || handshake.awaitsReads());
             fail(new SSLHandshakeException(
                     what + " timed out after " + millis + " ms" + (heldUp ? ", while reads were paused" : "")));
         };
@@ -443,7 +282,7 @@ final class TlsConnection {
         }
     }
 
-    private ChannelHandlerContext ctx() {
+    ChannelHandlerContext ctx() {
         ChannelHandlerContext added = ctx;
         if (added == null) {
             throw new IllegalStateException("The TLS handler is not in a pipeline yet");
@@ -451,11 +290,7 @@ final class TlsConnection {
         return added;
     }
 
-    private Layer layer() {
-        return Objects.requireNonNull(Layer.of(ctx()));
-    }
-
-    private TlsEngine engine() {
+    TlsEngine engine() {
         return Objects.requireNonNull(engine);
     }
 }

@@ -62,7 +62,7 @@ public final class TlsHandler extends ChannelHandler {
      * connection, which matters to a protocol whose messages do not show where they end. Callable from any thread.
      */
     public boolean receivedCloseNotify() {
-        return connection.receivedCloseNotify();
+        return connection.input.receivedCloseNotify();
     }
 
     /**
@@ -79,7 +79,7 @@ public final class TlsHandler extends ChannelHandler {
 
     @Override
     public boolean hasUnreadInput() {
-        return connection.hasUnreadInput();
+        return connection.input.records.bytes() > 0;
     }
 
     @Override
