@@ -239,7 +239,7 @@ final class TlsConnection {
         ctx().close();
     }
 
-    void stop(Throwable cause) {
+    void stop(@Nullable Throwable cause) {
         state = State.CLOSED;
         freeEngine();
         input.records.clear();
@@ -268,7 +268,8 @@ final class TlsConnection {
     private void startDeadline(String what) {
         long millis = TimeUnit.MILLISECONDS.convert(context.handshakeTimeout);
         Runnable expire = () -> {
-            boolean heldUp = ctx().isReadPaused() && untilOurEnd == null && (handshake == null || handshake.awaitsReads());
+            boolean heldUp =
+                    ctx().isReadPaused() && untilOurEnd == null && (handshake == null || handshake.awaitsReads());
             fail(new SSLHandshakeException(
                     what + " timed out after " + millis + " ms" + (heldUp ? ", while reads were paused" : "")));
         };

@@ -199,8 +199,11 @@ public final class TlsHandler extends ChannelHandler {
 
     /** The channel has closed. */
     void releaseAll() {
+        connection.stop(channelError);
+        if (connection.established.isDone()) {
+            return;
+        }
         Throwable cause = channelError != null ? channelError : new ClosedChannelException();
-        connection.stop(cause);
         if (connecting != null && !connecting.isDone()) {
             // A connect learns why it failed only after the handlers have left.
             connecting.addListener(

@@ -66,6 +66,7 @@ final class TlsOutput implements WriteRoom {
     private boolean endRequested;
     private boolean mayEnd = true;
     private @Nullable Promise<Channel> awaitedEnd;
+    private boolean refusing;
     // Why no more is taken: the output has ended or failed, or the peer has closed TLS in both directions.
     private @Nullable Throwable refusal;
     private @Nullable IOException peerRefusal;
@@ -97,8 +98,8 @@ final class TlsOutput implements WriteRoom {
     void write(Object message, @Nullable Promise<Channel> promise) throws IOException {
         if (direct != null && message instanceof Buffer plain) {
             encrypt(direct, plain, promise);
-        } else if (refusal != null) {
-            refuse(message, promise, refusal);
+        } else if (refusing) {
+            refuse(message, promise, refusal());
         } else if (message == endMarker) {
             if (!mayEnd) {
                 throw new SSLException("It is too late to end TLS: the input has ended");
@@ -248,25 +249,25 @@ final class TlsOutput implements WriteRoom {
         return ended;
     }
 
-    /** Fails all that waits, and all later writes. The caller reports the cause. */
-    void fail(Throwable cause) {
+    /** Fails all that waits, and all later writes. The caller reports the cause, which is null for a plain close. */
+    void fail(@Nullable Throwable cause) {
         if (mode == Mode.FAILED) {
             return;
         }
         mode = Mode.FAILED;
         refusal = cause;
         refusalReported = true;
-        direct = null;
-        if (writer != null) {
-            writer.fail(cause);
+        refuseFromNowOn();
+        if (writer != null && !writer.isEmpty()) {
+            writer.fail(refusal());
         }
         if (awaitedEnd != null) {
-            awaitedEnd.tryFailure(cause);
+            awaitedEnd.tryFailure(refusal());
         }
         for (Request request = nextHeld(); request != null; request = nextHeld()) {
             Ownership.discard(request.message);
             if (request.promise != null) {
-                request.promise.tryFailure(cause);
+                request.promise.tryFailure(refusal());
             }
         }
     }
@@ -280,9 +281,15 @@ final class TlsOutput implements WriteRoom {
 
     private void refuseFromNowOn() {
         direct = null;
+        refusing = true;
+    }
+
+    /** Most closes refuse nothing, and need not pay for a stack trace. */
+    private Throwable refusal() {
         if (refusal == null) {
             refusal = new ClosedChannelException();
         }
+        return refusal;
     }
 
     /** As with a broken socket, unwatched writes are reported once, and do not cut the input short. */
@@ -330,7 +337,7 @@ final class TlsOutput implements WriteRoom {
     }
 
     private void reviewDirect() {
-        direct = mode == Mode.ENCRYPTING && held == null && refusal == null && peerRefusal == null ? writer : null;
+        direct = mode == Mode.ENCRYPTING && held == null && !refusing && peerRefusal == null ? writer : null;
     }
 
     private void perform(Object message, @Nullable Promise<Channel> promise) {
