@@ -88,7 +88,7 @@ public final class DelimitedFrames extends Decoder {
             out.writeBytes(body, length);
             body.release();
         }
-        ((CodecContext) ctx).commit(out.writeBytes(delimiters.written), promise);
+        ((CodecContext) ctx).commit(delimiters.appendTo(out), promise);
     }
 
     @Override

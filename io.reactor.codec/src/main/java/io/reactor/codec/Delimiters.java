@@ -12,6 +12,9 @@ final class Delimiters {
     private final byte[][] all;
     // Each delimiter's first byte, eight times over.
     private final long[] firstBytes;
+    private final int longestBytes;
+    // Whether another delimiter begins with the written one.
+    private final boolean writtenMayGrow;
 
     Delimiters(byte[]... delimiters) {
         if (delimiters.length == 0) {
@@ -27,25 +30,50 @@ final class Delimiters {
             firstBytes[i] = Runs.patternOf(all[i][0]);
         }
         written = all[0];
+        int longest = 0;
+        boolean mayGrow = false;
+        for (byte[] delimiter : all) {
+            longest = Math.max(longest, delimiter.length);
+            mayGrow |= extendsWritten(delimiter);
+        }
+        longestBytes = longest;
+        writtenMayGrow = mayGrow;
+    }
+
+    /** Appends the written delimiter. A bulk copy would cost several times as much for a single byte. */
+    Buffer appendTo(Buffer out) {
+        return written.length == 1 ? out.writeByte(written[0]) : out.writeBytes(written);
     }
 
     /** Returns the first index with a byte that starts a delimiter, or the end. One pass looks for all of them. */
     int nextCandidate(Buffer in, int from, int end) {
+        if (end - from < Long.BYTES) {
+            return nextCandidateInFewBytes(in, from, end);
+        }
         // Lines have two patterns. In registers, they spare each word the inner loop.
         long first = firstBytes[0];
         long last = firstBytes[firstBytes.length - 1];
-        int at = from;
-        for (; at <= end - Long.BYTES; at += Long.BYTES) {
-            long word = in.getLongLE(at);
-            long matches = Runs.matches(word, first) | Runs.matches(word, last);
-            for (int i = 1; i < firstBytes.length - 1; i++) {
-                matches |= Runs.matches(word, firstBytes[i]);
-            }
+        int lastWord = end - Long.BYTES;
+        for (int at = from; at < lastWord; at += Long.BYTES) {
+            long matches = matchesIn(in.getLongLE(at), first, last);
             if (matches != 0) {
                 return at + Long.numberOfTrailingZeros(matches) / Byte.SIZE;
             }
         }
-        for (; at < end; at++) {
+        // This word may overlap the one before it. With no match, it has 64 trailing zeros.
+        return lastWord + Long.numberOfTrailingZeros(matchesIn(in.getLongLE(lastWord), first, last)) / Byte.SIZE;
+    }
+
+    private long matchesIn(long word, long first, long last) {
+        long matches = Runs.matches(word, first) | Runs.matches(word, last);
+        for (int i = 1; i < firstBytes.length - 1; i++) {
+            matches |= Runs.matches(word, firstBytes[i]);
+        }
+        return matches;
+    }
+
+    private int nextCandidateInFewBytes(Buffer in, int from, int end) {
+        for (int at = from; at < end; at++) {
             byte value = in.getByte(at);
             for (long pattern : firstBytes) {
                 if (value == (byte) pattern) {
@@ -58,9 +86,12 @@ final class Delimiters {
 
     /** Returns the length of the longest delimiter that stands whole at the index, or zero. */
     int longestAt(Buffer in, int index) {
+        byte first = in.getByte(index);
         int longest = 0;
         for (byte[] delimiter : all) {
-            if (delimiter.length > longest && matchedBytes(in, index, delimiter) == delimiter.length) {
+            if (delimiter[0] == first
+                    && delimiter.length > longest
+                    && (delimiter.length == 1 || matchedBytes(in, index, delimiter) == delimiter.length)) {
                 longest = delimiter.length;
             }
         }
@@ -70,6 +101,9 @@ final class Delimiters {
     /** Returns whether all the input from the index is the start of a longer delimiter. */
     boolean mayGrowAt(Buffer in, int index) {
         int available = in.writerIndex() - index;
+        if (available >= longestBytes) {
+            return false;
+        }
         for (byte[] delimiter : all) {
             if (delimiter.length > available && matchedBytes(in, index, delimiter) == available) {
                 return true;
@@ -82,9 +116,8 @@ final class Delimiters {
      * Returns whether, between two written delimiters, the body could start a delimiter or make the first one longer.
      */
     boolean wouldSplit(Buffer body) {
-        for (byte[] delimiter : all) {
-            if (Arrays.mismatch(delimiter, written) == written.length
-                    && couldContinue(body, body.readerIndex(), delimiter, written.length)) {
+        for (int i = 1; writtenMayGrow && i < all.length; i++) {
+            if (extendsWritten(all[i]) && couldContinue(body, body.readerIndex(), all[i], written.length)) {
                 return true;
             }
         }
@@ -97,6 +130,10 @@ final class Delimiters {
             }
         }
         return false;
+    }
+
+    private boolean extendsWritten(byte[] delimiter) {
+        return Arrays.mismatch(delimiter, written) == written.length;
     }
 
     /** Returns whether the rest of the body, and then the written delimiter, agree with the rest of this delimiter. */

@@ -44,7 +44,7 @@ public final class Protobuf {
         /**
          * Returns the message, which must not refer to the frame.
          *
-         * @param frame a read-only view of the received memory, valid only during the call
+         * @param frame valid only during the call: a copy of a small frame, or a read-only view of a large one
          */
         Object parse(ByteBuffer frame) throws Exception;
     }

@@ -13,6 +13,9 @@ import java.util.function.Function;
  * @param <T> the type of the messages that are written
  */
 final class ProtobufFrames<T> extends FrameConverter {
+    /** Up to this size a copy costs less than a view, and protobuf-java reads an array without a copy of its own. */
+    private static final int MAX_COPIED_BYTES = 1024;
+
     private final Protobuf.Parser parser;
     private final Class<T> written;
     private final Function<? super T, byte[]> serializer;
@@ -53,7 +56,7 @@ final class ProtobufFrames<T> extends FrameConverter {
     }
 
     private static ByteBuffer readView(Buffer in, int length) {
-        if (in instanceof ContiguousBuffer whole && whole.isLendable()) {
+        if (length > MAX_COPIED_BYTES && in instanceof ContiguousBuffer whole && whole.isLendable()) {
             ByteBuffer view =
                     whole.readableSegment().asSlice(0, length).asReadOnly().asByteBuffer();
             in.skipBytes(length);
@@ -61,6 +64,6 @@ final class ProtobufFrames<T> extends FrameConverter {
         }
         var copy = new byte[length];
         in.readBytes(copy);
-        return ByteBuffer.wrap(copy).asReadOnlyBuffer();
+        return ByteBuffer.wrap(copy);
     }
 }

@@ -43,9 +43,11 @@ public final class Strings {
 
     private static final class Frames extends FrameConverter {
         private final Charset charset;
+        private final boolean isUtf8;
 
         Frames(Charset charset) {
             this.charset = Objects.requireNonNull(charset, "charset");
+            isUtf8 = charset.equals(StandardCharsets.UTF_8);
         }
 
         @Override
@@ -74,13 +76,23 @@ public final class Strings {
             String text = message.toString();
             byte[] bytes = text.getBytes(charset);
             try {
-                if (!new String(bytes, charset).equals(text)) {
+                if ((!isUtf8 || hasSurrogate(text)) && !new String(bytes, charset).equals(text)) {
                     charset.newEncoder().encode(CharBuffer.wrap(text));
                 }
                 return bytes;
             } catch (CharacterCodingException e) {
                 throw invalid(charset, e);
             }
+        }
+
+        /** UTF-8 holds every other character. For a string in Latin-1, the compiler drops the loop. */
+        private static boolean hasSurrogate(String text) {
+            for (int i = 0; i < text.length(); i++) {
+                if (Character.isSurrogate(text.charAt(i))) {
+                    return true;
+                }
+            }
+            return false;
         }
     }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
@@ -21,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ProtobufTest extends CodecFixture {
@@ -41,9 +41,10 @@ class ProtobufTest extends CodecFixture {
         assertEquals(wire.toString(ISO_8859_1), sent());
     }
 
-    @Test
-    void theParserSeesTheReceivedMemoryReadOnlyAndOnlyDuringTheCall() {
-        Buffer frame = buffer("a");
+    @ParameterizedTest
+    @CsvSource({"1024, a, false", "1025, b, true"})
+    void theParserSeesACopyOrAReadOnlyViewOnlyDuringTheCall(int length, char first, boolean isReadOnly) {
+        Buffer frame = buffer("a".repeat(length));
         var views = new ArrayList<ByteBuffer>();
         try (Buffer sameMemory = frame.share()) {
             Protobuf.Parser parser = view -> {
@@ -54,8 +55,8 @@ class ProtobufTest extends CodecFixture {
             install(Protobuf.frames(parser, Any.class, Any::toByteArray));
             embedded.writeInbound(frame);
         }
-        assertSeen('b');
-        assertTrue(views.getFirst().isReadOnly());
+        assertSeen(first);
+        assertEquals(isReadOnly, views.getFirst().isReadOnly());
         assertEquals(0, views.getFirst().limit());
     }
 
