@@ -87,7 +87,7 @@ class WebSocketFramesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 7, 8, 9, 125, 126, 1024, 1025, 65_535, 65_536, 300_001})
+    @ValueSource(ints = {0, 1, 7, 8, 9, 10, 11, 15, 16, 17, 125, 126, 1024, 1025, 65_535, 65_536, 300_001})
     void echoesEachFormOfLength(int length) {
         String payload = new String(Network.randomBytes(length), ISO_8859_1);
         try (var server = openServer(codec, "", events, echo())) {

@@ -92,6 +92,10 @@ final class FrameReader extends Decoder {
             readControl(opcode, unmask(in, lengthCode));
             return null;
         }
+        boolean isWhole = flags == (FINAL | BINARY) || flags == (FINAL | TEXT);
+        if (isWhole && length <= available - headerBytes && assembler.takesWhole(length)) {
+            return assembler.whole(unmask(in, (int) length), opcode == TEXT);
+        }
         if (opcode != CONTINUATION) {
             assembler.begin(opcode == TEXT, (flags & COMPRESSED) != 0);
         }

@@ -32,20 +32,31 @@ final class Masks {
 
     /** Masks or unmasks in place. The loop on longs is plain enough for the compiler to use vectors. */
     static void apply(MemorySegment memory, long start, int length, int key) {
-        long keys = Integer.toUnsignedLong(LITTLE_ENDIAN ? Integer.reverseBytes(key) : key) * 0x1_0000_0001L;
-        int words = length / Long.BYTES;
+        if (length < Long.BYTES) {
+            for (int i = 0; i < length; i++) {
+                memory.set(JAVA_BYTE, start + i, (byte) (memory.get(JAVA_BYTE, start + i) ^ after(key, i + 1)));
+            }
+            return;
+        }
+        // The last word may overlap the one before it, so it is read first and written last.
+        long lastAt = start + length - Long.BYTES;
+        long last = memory.get(JAVA_LONG_UNALIGNED, lastAt) ^ twice(after(key, length));
+        long keys = twice(key);
+        int words = (length - 1) / Long.BYTES;
         for (int i = 0; i < words; i++) {
             long at = start + (long) i * Long.BYTES;
             memory.set(JAVA_LONG_UNALIGNED, at, memory.get(JAVA_LONG_UNALIGNED, at) ^ keys);
         }
-        for (int i = words * Long.BYTES; i < length; i++) {
-            memory.set(JAVA_BYTE, start + i, (byte) (memory.get(JAVA_BYTE, start + i) ^ after(key, i + 1)));
-        }
+        memory.set(JAVA_LONG_UNALIGNED, lastAt, last);
     }
 
     /** Returns the key for what follows this many masked bytes. Its lowest byte is the one that was used last. */
     static int after(int key, int bytes) {
         return Integer.rotateLeft(key, bytes % Integer.BYTES * Byte.SIZE);
+    }
+
+    private static long twice(int key) {
+        return Integer.toUnsignedLong(LITTLE_ENDIAN ? Integer.reverseBytes(key) : key) * 0x1_0000_0001L;
     }
 
     /** A class of its own, so that servers never set it up. */

@@ -37,10 +37,22 @@ final class MessageAssembler {
         atStart = true;
     }
 
+    /** Returns whether a message that has come in one piece, uncompressed, can go straight to {@link #whole}. */
+    boolean takesWhole(long bytes) {
+        return bytes <= maxBytes && !dropping;
+    }
+
+    WebSocketMessage whole(Buffer payload, boolean isText) throws WebSocketException {
+        if (isText) {
+            checkText(payload, true);
+        }
+        return new WebSocketMessage(payload, isText);
+    }
+
     /** Refuses a frame as soon as its length shows that the message will be too long. */
     void expect(long frameBytes) throws WebSocketException {
-        if (!compressed && !dropping) {
-            checkRoomFor(frameBytes);
+        if (!compressed && !dropping && !hasRoomFor(frameBytes)) {
+            throw tooBig();
         }
     }
 
@@ -93,14 +105,12 @@ final class MessageAssembler {
 
     private @Nullable WebSocketMessage addPlain(ChannelHandlerContext ctx, Buffer piece, boolean last)
             throws WebSocketException {
-        try {
-            checkRoomFor(piece.readableBytes());
-            if (text) {
-                utf8.add(piece, last);
-            }
-        } catch (WebSocketException e) {
+        if (!hasRoomFor(piece.readableBytes())) {
             piece.release();
-            throw e;
+            throw tooBig();
+        }
+        if (text) {
+            checkText(piece, last);
         }
         if (gathered.isEmpty() && (last || (deliversFragments && utf8.unfinishedBytes() == 0))) {
             return messageOf(piece, last);
@@ -125,10 +135,21 @@ final class MessageAssembler {
         return new WebSocketMessage(payload, text).fragment(first, last);
     }
 
-    private void checkRoomFor(long bytes) throws WebSocketException {
-        if (!deliversFragments && bytes > maxBytes - gathered.readableBytes()) {
-            throw new WebSocketException(
-                    WebSocketClose.TOO_BIG, "A message is over the limit of " + maxBytes + " bytes");
+    /** Releases the piece if it throws. */
+    private void checkText(Buffer piece, boolean last) throws WebSocketException {
+        try {
+            utf8.add(piece, last);
+        } catch (WebSocketException e) {
+            piece.release();
+            throw e;
         }
+    }
+
+    private boolean hasRoomFor(long bytes) {
+        return deliversFragments || bytes <= maxBytes - gathered.readableBytes();
+    }
+
+    private WebSocketException tooBig() {
+        return new WebSocketException(WebSocketClose.TOO_BIG, "A message is over the limit of " + maxBytes + " bytes");
     }
 }
