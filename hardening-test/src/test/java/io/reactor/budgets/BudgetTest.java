@@ -69,7 +69,7 @@ class BudgetTest {
 
     @Test
     void http2() throws Exception {
-        assertBudget(2224, HotPaths::http2);
+        assertBudget(2112, HotPaths::http2);
     }
 
     @Test

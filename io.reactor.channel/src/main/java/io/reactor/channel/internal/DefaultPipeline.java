@@ -34,7 +34,7 @@ final class DefaultPipeline implements ChannelPipeline {
     Handover lastHandover;
 
     private final DefaultChannel channel;
-    private final List<HandlerContext> declared = new ArrayList<>(2);
+    private final ArrayList<HandlerContext> declared = new ArrayList<>(2);
     private @Nullable Edit firstUnlinked;
     private @Nullable Edit lastUnlinked;
     private int generatedNames;
@@ -77,7 +77,12 @@ final class DefaultPipeline implements ChannelPipeline {
     @Override
     public ChannelPipeline addLast(ChannelHandler... handlers) {
         for (ChannelHandler handler : handlers) {
-            edit(declared::size, false, null, Objects.requireNonNull(handler, "handler"));
+            HandlerContext added = tryDeclareLast(Objects.requireNonNull(handler, "handler"));
+            if (added != null) {
+                insert(tail.previous, added);
+            } else {
+                edit(declared::size, false, null, handler);
+            }
         }
         return this;
     }
@@ -164,8 +169,10 @@ final class DefaultPipeline implements ChannelPipeline {
     /** Adds the first handler of a channel that only the loop knows of, which needs no lock and no checks. */
     void begin(ChannelHandler handler) {
         HandlerContext added = numbered(handler);
+        // A stream has the codec and a few more.
+        declared.ensureCapacity(4);
         declared.add(added);
-        link(new Edit(head, null, added));
+        insert(head, added);
     }
 
     /** Returns whether the loop has yet to make an edit. It may be a switch of protocol, which input must not get ahead of. */
@@ -227,8 +234,40 @@ final class DefaultPipeline implements ChannelPipeline {
             finish(edit);
         }
         while (head.next != tail) {
-            link(new Edit(head, head.next, null));
+            HandlerContext removed = head.next;
+            head.next = removed.next;
+            removed.next.previous = head;
+            removed.markRemoved(null);
+            dismiss(removed);
         }
+    }
+
+    /** The usual edit, which each new channel makes: on the loop, with nothing to wait for. Returns null otherwise. */
+    private @Nullable HandlerContext tryDeclareLast(ChannelHandler handler) {
+        if (!channel.loop.inEventLoop()
+                || channel.inboxIfAny() != null
+                || channel.input.stages != null
+                || handler instanceof Stage
+                || lostInput) {
+            return null;
+        }
+        synchronized (this) {
+            if (closed || firstUnlinked != null) {
+                return null;
+            }
+            HandlerTraits.claim(handler);
+            HandlerContext added = numbered(handler);
+            declared.add(added);
+            return added;
+        }
+    }
+
+    private void insert(HandlerContext after, HandlerContext added) {
+        added.previous = after;
+        added.next = after.next;
+        after.next.previous = added;
+        after.next = added;
+        greet(added);
     }
 
     private ChannelPipeline addNamed(IntSupplier position, boolean removes, String name, ChannelHandler handler) {
@@ -343,15 +382,13 @@ final class DefaultPipeline implements ChannelPipeline {
                 removed != null && channel.isOpen() && (removed.holdsInput() || removed.handler.hasUnreadInput());
         Handover handover = removed != null && letsGo ? new Handover(this, removed) : null;
         HandlerContext following = removed != null ? removed.next : edit.after.next;
-        edit.after.next = added != null ? added : following;
-        following.previous = added != null ? added : edit.after;
+        edit.after.next = following;
+        following.previous = edit.after;
         if (removed != null) {
             removed.markRemoved(added);
         }
         if (added != null) {
-            added.previous = edit.after;
-            added.next = following;
-            greet(added);
+            insert(edit.after, added);
         }
         if (removed != null) {
             if (handover == null) {

@@ -107,7 +107,7 @@ class HpackBlocksTest extends ParserContract<String> {
             }
             encoder.allow(block.tableBytes);
             var encoded = new byte[HpackEncoder.mostBytes(null, fields)];
-            int length = encoder.encode(null, fields, false, encoded);
+            int length = encoder.encode(null, fields, false, encoded, 0);
             wire.write(length >> Byte.SIZE);
             wire.write(length);
             wire.write(encoded, 0, length);

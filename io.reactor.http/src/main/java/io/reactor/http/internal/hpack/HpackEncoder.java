@@ -56,10 +56,10 @@ public final class HpackEncoder {
         leastAllowedBytes = Math.min(leastAllowedBytes, allowedBytes);
     }
 
-    /** Encodes a head's fields, or trailers if there is no head, and returns the block's length. */
-    public int encode(@Nullable HttpMessage head, Fields fields, boolean secure, byte[] block) {
+    /** Encodes a head's fields, or trailers if there is no head, and returns where the block ends. */
+    public int encode(@Nullable HttpMessage head, Fields fields, boolean secure, byte[] block, int start) {
         out = block;
-        at = 0;
+        at = start;
         if (leastAllowedBytes < table.capacityBytes()) {
             resize(leastAllowedBytes);
         }

@@ -12,8 +12,10 @@ import io.reactor.channel.spi.ApplicationProtocol;
 import io.reactor.channel.spi.Multiplexer;
 import io.reactor.http.HttpMessage;
 import io.reactor.http.internal.Fields;
-import io.reactor.http.internal.Syntax;
 import io.reactor.http.internal.hpack.HpackEncoder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class FrameWriter {
     private static final int MIN_BLOCK_BYTES = 256;
     private static final int MAX_BLOCK_BYTES = 64 << 10;
+    private static final int MAX_FRAME_BYTES = HEADER_BYTES + MAX_PAYLOAD_BYTES;
     private static final int MAX_SHORT_FRAME_BYTES = HEADER_BYTES + Long.BYTES;
-    private static final int MAX_COPIED_BY_WORDS_BYTES = 32;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     private static final int MAX_UNREAD_CONTROL_FRAMES = 10_000;
     private static final FastThreadLocal<byte[]> SCRATCH = new FastThreadLocal<>(() -> new byte[8192]);
 
@@ -98,22 +101,37 @@ final class FrameWriter {
                 .writeBytes(text);
     }
 
-    /** Writes a head's fields, or trailers if there is no head. */
-    void headers(int streamId, @Nullable HttpMessage head, Fields fields, boolean endsStream) {
-        int most = HpackEncoder.mostBytes(head, fields);
-        byte[] block = most <= scratch.length ? scratch : new byte[most];
-        int total = hpack.encode(head, fields, secure, block);
-        int at = 0;
-        do {
-            int length = Math.min(total - at, MAX_PAYLOAD_BYTES);
-            int flags = (at == 0 && endsStream ? END_STREAM : 0) | (at + length == total ? END_HEADERS : 0);
-            copy(block, at, length, frame(at == 0 ? HEADERS : CONTINUATION, flags, streamId, length, length));
-            at += length;
-        } while (at < total);
+    /**
+     * Writes a head's fields, or trailers if there is no head. The frames are put together in an array, because each
+     * write to a buffer has checks of its own.
+     *
+     * @param body if it is not empty, the payload of one frame of DATA that follows and ends the stream
+     */
+    void headers(int streamId, @Nullable HttpMessage head, Fields fields, boolean endsStream, byte[] body) {
+        int most = 2 * HEADER_BYTES + HpackEncoder.mostBytes(head, fields) + body.length;
+        byte[] frames = most <= scratch.length ? scratch : new byte[most];
+        int end = hpack.encode(head, fields, secure, frames, HEADER_BYTES);
+        int type = HEADERS;
+        int flags = endsStream ? END_STREAM : 0;
+        int start = 0;
+        // The header of each further frame overwrites bytes that have been copied.
+        for (; end - start > MAX_FRAME_BYTES; start += MAX_PAYLOAD_BYTES) {
+            putHeader(frames, start, type, flags, streamId, MAX_PAYLOAD_BYTES);
+            room(MAX_FRAME_BYTES).writeBytes(frames, start, MAX_FRAME_BYTES);
+            type = CONTINUATION;
+            flags = 0;
+        }
+        putHeader(frames, start, type, flags | END_HEADERS, streamId, end - start - HEADER_BYTES);
+        if (body.length > 0) {
+            putHeader(frames, end, DATA, END_STREAM, streamId, body.length);
+            System.arraycopy(body, 0, frames, end + HEADER_BYTES, body.length);
+            end += HEADER_BYTES + body.length;
+        }
+        room(end - start).writeBytes(frames, start, end - start);
     }
 
-    void lastData(int streamId, byte[] bytes) {
-        copy(bytes, 0, bytes.length, frame(DATA, END_STREAM, streamId, bytes.length, bytes.length));
+    void emptyEnd(int streamId) {
+        frame(DATA, END_STREAM, streamId, 0, 0);
     }
 
     /** Reads this many bytes of the source. A full frame of native memory is not copied. */
@@ -148,18 +166,14 @@ final class FrameWriter {
         sealed.clear();
     }
 
-    /** For a few words, the JDK's copy to native memory costs more to set up than to do. */
-    private static void copy(byte[] bytes, int from, int length, Buffer out) {
-        if (length < Long.BYTES || length > MAX_COPIED_BY_WORDS_BYTES) {
-            out.writeBytes(bytes, from, length);
-            return;
-        }
-        int last = from + length - Long.BYTES;
-        int at = from;
-        for (; at < last; at += Long.BYTES) {
-            out.writeLongLE(Syntax.wordAt(bytes, at));
-        }
-        out.writerIndex(out.writerIndex() - (at - last)).writeLongLE(Syntax.wordAt(bytes, last));
+    private static void putHeader(byte[] frames, int at, int type, int flags, int streamId, int length) {
+        LONGS.set(frames, at, headerStart(type, flags, streamId, length));
+        frames[at + Long.BYTES] = (byte) streamId;
+    }
+
+    /** Returns all of a frame's header but the last byte of the stream's number. */
+    private static long headerStart(int type, int flags, int streamId, int length) {
+        return (long) length << 40 | (long) type << 32 | (long) flags << 24 | streamId >>> 8;
     }
 
     private Buffer control(int type, int flags, int streamId, int length) {
@@ -170,7 +184,7 @@ final class FrameWriter {
     /** Writes a frame's header, and returns a buffer with room for the bytes of it that will be copied. */
     private Buffer frame(int type, int flags, int streamId, int length, int copiedBytes) {
         return room(HEADER_BYTES + copiedBytes)
-                .writeLong((long) length << 40 | (long) type << 32 | (long) flags << 24 | streamId >>> 8)
+                .writeLong(headerStart(type, flags, streamId, length))
                 .writeByte(streamId);
     }
 

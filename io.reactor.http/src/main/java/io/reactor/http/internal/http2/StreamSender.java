@@ -97,27 +97,24 @@ final class StreamSender {
 
     /** Ends a tunnel, whose output has no {@link HttpEnd}. */
     void writeEmptyEnd() {
-        connection.writer.lastData(stream.id, NO_BYTES);
+        connection.writer.emptyEnd(stream.id);
         end();
     }
 
     private void writeMessage(SendQueue output, HttpMessage message) {
         int length = message.isStreamed() ? 0 : message.bodyLength();
         boolean ends = !message.isStreamed() && !(message instanceof HttpResponse response && response.isInterim());
+        int allowed = takeWindow(length);
+        boolean withHead = !inWholeBody && allowed == length && Messages.array(message).length == length;
         if (!inWholeBody) {
             stream.sendingHead(message);
-            connection.writer.headers(stream.id, message, Messages.fields(message), ends && length == 0);
+            byte[] body = withHead ? Messages.array(message) : NO_BYTES;
+            connection.writer.headers(stream.id, message, Messages.fields(message), ends && length == 0, body);
         }
-        if (length > 0) {
-            int allowed = takeWindow(length);
-            byte[] array = Messages.array(message);
-            if (allowed == array.length && allowed == length) {
-                connection.writer.lastData(stream.id, array);
-            } else if (allowed > 0) {
-                connection.writer.data(stream.id, message.body(), allowed, allowed == length);
-            }
-            inWholeBody = allowed < length;
+        if (allowed > 0 && !withHead) {
+            connection.writer.data(stream.id, message.body(), allowed, allowed == length);
         }
+        inWholeBody = allowed < length;
         if (!inWholeBody) {
             Ownership.discard(output.poll());
             if (ends) {
@@ -149,7 +146,7 @@ final class StreamSender {
     private void writeEnd(SendQueue output, HttpEnd end) {
         output.poll();
         if (end.hasTrailers()) {
-            connection.writer.headers(stream.id, null, (Fields) end.trailers(), true);
+            connection.writer.headers(stream.id, null, (Fields) end.trailers(), true, NO_BYTES);
             end();
         } else {
             writeEmptyEnd();

@@ -105,6 +105,6 @@ class HpackTest {
 
     private byte[] encode(Fields fields) {
         var block = new byte[HpackEncoder.mostBytes(null, fields)];
-        return Arrays.copyOf(block, encoder.encode(null, fields, false, block));
+        return Arrays.copyOf(block, encoder.encode(null, fields, false, block, 0));
     }
 }

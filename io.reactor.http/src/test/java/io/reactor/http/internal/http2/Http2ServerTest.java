@@ -63,6 +63,15 @@ class Http2ServerTest {
     }
 
     @Test
+    void aBodyFollowsAHeadOfSeveralFrames() {
+        String value = "~^".repeat(20_000);
+        peer.headers(1, GET, true);
+        stream(0).writeAll(HttpResponse.of(200).header("A", value).body("hello"));
+        List<String> frames = peer.frames();
+        assertEquals(List.of("HEADERS 1 :status=200 a=" + value, "DATA 1 5 END"), frames.subList(2, frames.size()));
+    }
+
+    @Test
     void spaceAroundAValueIsNotSent() {
         peer.headers(1, GET + " cookie=a=1 cookie=", true);
         assertEquals("a=1;", stream(0).headers.get("Cookie"));
