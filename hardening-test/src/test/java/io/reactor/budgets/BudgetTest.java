@@ -64,12 +64,12 @@ class BudgetTest {
 
     @Test
     void http1() throws Exception {
-        assertBudget(784, HotPaths::http1);
+        assertBudget(728, HotPaths::http1);
     }
 
     @Test
     void http2() throws Exception {
-        assertBudget(2112, HotPaths::http2);
+        assertBudget(2072, HotPaths::http2);
     }
 
     @Test

@@ -3,6 +3,8 @@ package io.reactor.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reactor.buffer.Buffer;
+import io.reactor.http.internal.Fields;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Names;
 import io.reactor.http.internal.Syntax;
 import io.reactor.http.internal.Targets;
@@ -115,7 +117,7 @@ public final class HttpRequest extends HttpMessage {
 
     @Override
     public boolean isUpgrade() {
-        return headers().contains(Names.UPGRADE)
+        return ((Fields) headers()).contains(Keyword.UPGRADE)
                 && version() == HttpVersion.HTTP_1_1
                 && headers().containsToken(Names.CONNECTION, "upgrade");
     }

@@ -8,8 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.buffer.Buffer;
+import io.reactor.http.internal.Fields;
 import io.reactor.http.internal.HeadParser;
 import io.reactor.http.internal.Http2Error;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.hpack.HeaderField;
 import io.reactor.http.internal.hpack.HpackDecoder;
@@ -83,6 +85,63 @@ class HeadersTest {
     }
 
     @Test
+    void namesAndValuesEndWhereTheyShouldAtEveryPlaceInABlock() {
+        var random = new Random(2);
+        for (int round = 0; round < 300; round++) {
+            var lines = new StringBuilder();
+            var expected = new ArrayList<Map.Entry<String, String>>();
+            // Long heads and short ones take turns, so that each finds another's marks left behind.
+            for (int count = random.nextInt(round % 2 == 0 ? 100 : 3); count >= 0; count--) {
+                String name = "n" + textOf(random, "aZ-9_~", 70);
+                String value = "v" + textOf(random, "a :\t~\u0080\u00ff", 150) + "v";
+                lines.append(name).append(": ").append(value).append("\r\n");
+                expected.add(Map.entry(name, value));
+            }
+            assertEquals(expected, pairsOf(parsed(lines.toString())));
+            int place = random.nextInt(lines.length());
+            lines.setCharAt(place, "\0\u001f\u007f".charAt(round % 3));
+            assertNull(parsed(lines.toString()), "a control character at " + place);
+        }
+    }
+
+    @Test
+    void keywordsAreFoundWhereASearchFindsThem() {
+        var random = new Random(3);
+        List<Keyword> keywords = List.of(
+                Keyword.HOST,
+                Keyword.CONNECTION,
+                Keyword.CONTENT_LENGTH,
+                Keyword.TRANSFER_ENCODING,
+                Keyword.CONTENT_ENCODING,
+                Keyword.EXPECT,
+                Keyword.UPGRADE,
+                Keyword.DATE);
+        for (int round = 0; round < 200; round++) {
+            var fields = new Fields();
+            // Some begin with nearly as many fields as a byte can number.
+            for (int i = round % 4 == 0 ? 250 : 0; i > 0; i--) {
+                fields.add("other", "v");
+            }
+            for (int step = 0; step < 20; step++) {
+                var name = new StringBuilder(keywords.get(random.nextInt(8)).text());
+                int place = random.nextInt(name.length());
+                name.setCharAt(place, random.nextBoolean() ? 'q' : Character.toUpperCase(name.charAt(place)));
+                switch (random.nextInt(4)) {
+                    case 0 -> fields.remove(name.toString());
+                    case 1 -> fields.set(name.toString(), "v");
+                    case 2 -> fields.addAll(parsed(name + ":\r\n"));
+                    default -> fields.add(name.toString(), "");
+                }
+                for (Keyword keyword : keywords) {
+                    int count = fields.getAll(keyword.text()).size();
+                    assertEquals(count > 1 ? Fields.SEVERAL : fields.find(keyword.text(), 0), fields.only(keyword));
+                    assertEquals(count > 0, fields.contains(keyword));
+                }
+            }
+        }
+    }
+
+    @Test
     void aRefusedFieldChangesNothing() {
         HttpHeaders headers = HttpHeaders.create().add("Name", "old");
         var refusal = assertThrows(IllegalArgumentException.class, () -> headers.set("Name", "a\r\nOther: b"));
@@ -101,6 +160,14 @@ class HeadersTest {
         assertEquals(List.of("one", "\"a,\\\"close,b\"", "Keep-Alive", "closed"), headers.getElements("L"));
         assertTrue(headers.containsToken("L", "keep-alive"));
         assertFalse(headers.containsToken("L", "close"));
+    }
+
+    private static String textOf(Random random, String characters, int maxLength) {
+        var text = new StringBuilder();
+        for (int i = random.nextInt(maxLength); i > 0; i--) {
+            text.append(characters.charAt(random.nextInt(characters.length())));
+        }
+        return text.toString();
     }
 
     private static boolean passesHpack(String name, String value) throws Http2Error {

@@ -19,15 +19,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Fields implements HttpHeaders {
     public static final int NO_LENGTH = -1;
+    /** What {@link #only} returns for a name that no field has, and for one that several have. */
+    public static final int NONE = -1;
 
-    // Each field has four entries in the index.
-    private static final int STRIDE = 4;
+    public static final int SEVERAL = -2;
+
+    // Each field has two entries in the index. Most values are never read, so their bounds are found on demand.
+    private static final int STRIDE = 2;
     private static final int LINE = 0;
     private static final int KEY = 1;
-    private static final int VALUE = 2;
-    private static final int VALUE_END = 3;
     private static final int MAX_NAME_BYTES = (1 << 23) - 1;
     private static final int PUNCTUATION_BYTES = ": \r\n".length();
+    private static final byte[] LENGTH_START = (Names.CONTENT_LENGTH + ": ").getBytes(ISO_8859_1);
+    private static final int NEEDS_SEARCH = 0xff;
+    private static final @Nullable Keyword[] KEYWORDS_BY_HASH = new Keyword[256];
+
+    static {
+        for (Keyword name : Keyword.NAMES) {
+            KEYWORDS_BY_HASH[hash(key(name.length(), name.text().charAt(0)))] = name;
+        }
+    }
 
     byte[] bytes;
     /** Where the last line ends. */
@@ -37,6 +48,8 @@ public final class Fields implements HttpHeaders {
     private int used;
     // A bit for each key that was ever added, so that looking for an absent name rarely needs a search.
     private long keyBits;
+    // A byte for each keyword: zero, the number of its only field plus one, or NEEDS_SEARCH.
+    private long keywordPlaces;
 
     public Fields() {
         this(new byte[160], 6);
@@ -119,15 +132,12 @@ public final class Fields implements HttpHeaders {
         int count = source.size();
         int from = source.start();
         int length = source.end - from;
-        makeRoom(length);
+        // One more, since a keyword is read as eight bytes, and "Host:" with its line end has seven.
+        makeRoom(length + 1);
         System.arraycopy(source.bytes, from, bytes, end, length);
         int shift = end - from;
         for (int field = 0; field < count; field++) {
-            indexLine(
-                    source.nameStart(field) + shift,
-                    source.nameLength(field),
-                    source.valueStart(field) + shift,
-                    source.valueEnd(field) + shift);
+            indexLine(source.nameStart(field) + shift, source.nameLength(field));
         }
         end += length;
         return this;
@@ -135,26 +145,25 @@ public final class Fields implements HttpHeaders {
 
     @Override
     public Fields set(String name, String value) {
-        int first = find(name, 0);
+        boolean replaces = contains(name);
         add(name, value);
-        if (first >= 0) {
-            removeBefore(name, first, size() - 1);
+        if (replaces) {
+            removeBefore(name, size() - 1);
         }
         return this;
     }
 
     @Override
     public Fields remove(String name) {
-        int first = find(name, 0);
-        if (first >= 0) {
-            removeBefore(name, first, size());
+        if (contains(name)) {
+            removeBefore(name, size());
         }
         return this;
     }
 
     @Override
     public int size() {
-        return used / STRIDE;
+        return used >> 1;
     }
 
     @Override
@@ -174,6 +183,39 @@ public final class Fields implements HttpHeaders {
         return mayHave(name) ? search(name, firstField) : -1;
     }
 
+    public boolean contains(Keyword name) {
+        return placeOf(name) != 0;
+    }
+
+    public boolean containsToken(Keyword name, String token) {
+        return contains(name) && containsToken(name.text(), token);
+    }
+
+    /** Returns whether there is one field with this name, and the token is all of its value. */
+    public boolean isExactly(Keyword name, Keyword token) {
+        int field = only(name);
+        if (field < 0) {
+            return false;
+        }
+        int to = valueEnd(field);
+        int from = skipSpaces(afterColon(field), to);
+        return token.matches(bytes, from, to - from);
+    }
+
+    /** Returns the number of the one field with this name, or {@link #NONE} or {@link #SEVERAL}. */
+    public int only(Keyword name) {
+        int place = placeOf(name);
+        if (place != NEEDS_SEARCH) {
+            return place - 1;
+        }
+        int first = search(name.text(), 0);
+        return search(name.text(), first + 1) < 0 ? first : SEVERAL;
+    }
+
+    public Fields remove(Keyword name) {
+        return contains(name) ? remove(name.text()) : this;
+    }
+
     /** Returns the array that the offsets of names and values refer to, until the next change. */
     public byte[] array() {
         return bytes;
@@ -188,41 +230,44 @@ public final class Fields implements HttpHeaders {
     }
 
     public int valueStart(int field) {
-        return index[field * STRIDE + VALUE];
+        return skipSpaces(afterColon(field), valueEnd(field));
     }
 
     public int valueEnd(int field) {
-        return index[field * STRIDE + VALUE_END];
+        return trimSpaces(afterColon(field), lineEnd(field) - 2);
     }
 
     /** Returns the declared length of the body, or {@link #NO_LENGTH}. Anything but one plain number is an error. */
     public long contentLength() throws HttpException {
-        int field = find(Names.CONTENT_LENGTH, 0);
-        if (field < 0) {
+        int field = only(Keyword.CONTENT_LENGTH);
+        if (field == NONE) {
             return NO_LENGTH;
         }
-        if (find(Names.CONTENT_LENGTH, field + 1) >= 0) {
+        if (field == SEVERAL) {
             throw new HttpException(400, "There is more than one Content-Length");
         }
         long length = 0;
-        int at = valueStart(field);
         int to = valueEnd(field);
+        int from = skipSpaces(afterColon(field), to);
+        int at = from;
         for (; at < to && bytes[at] >= '0' && bytes[at] <= '9' && length < Long.MAX_VALUE / 10; at++) {
             length = length * 10 + (bytes[at] - '0');
         }
-        if (at < to || at == valueStart(field)) {
+        if (at < to || at == from) {
             throw new HttpException(400, "Content-Length is not a number in range");
         }
         return length;
     }
 
     public void setContentLength(int length) {
-        remove(Names.CONTENT_LENGTH);
+        remove(Keyword.CONTENT_LENGTH);
         int digits = 1;
         for (int rest = length; rest >= 10; rest /= 10) {
             digits++;
         }
-        int valueStart = beginLine(Names.CONTENT_LENGTH, digits);
+        makeRoom(LENGTH_START.length + digits + 2);
+        System.arraycopy(LENGTH_START, 0, bytes, end, LENGTH_START.length);
+        int valueStart = end + LENGTH_START.length;
         for (int at = valueStart + digits - 1, rest = length; at >= valueStart; at--, rest /= 10) {
             bytes[at] = (byte) ('0' + rest % 10);
         }
@@ -234,7 +279,7 @@ public final class Fields implements HttpHeaders {
      * does {@code TE}, part of which is passed on.
      */
     public void removeNamedByConnection() {
-        if (!contains(Names.CONNECTION)) {
+        if (!contains(Keyword.CONNECTION)) {
             return;
         }
         var named = new HashSet<String>();
@@ -244,7 +289,7 @@ public final class Fields implements HttpHeaders {
             }
         }
         if (!named.isEmpty()) {
-            removeFrom(0, field -> named.contains(name(field).toLowerCase(Locale.ROOT)));
+            removeIf(field -> named.contains(name(field).toLowerCase(Locale.ROOT)));
         }
     }
 
@@ -258,12 +303,18 @@ public final class Fields implements HttpHeaders {
         return bytes.length + size() * STRIDE * Integer.BYTES;
     }
 
-    /** Adds a line that is known to be valid, with a space after its colon, in room that the array already has. */
+    /** Returns a line for {@link #addCheckedLine}, under the rules of {@link #add}. */
+    public static byte[] checkedLine(String name, String value) {
+        return new Fields().add(name, value).toString().getBytes(ISO_8859_1);
+    }
+
+    /** Adds a line that is known to be valid, with a space after its colon. */
     public void addCheckedLine(byte[] line, int nameLength) {
+        makeRoom(line.length);
         int start = end;
         System.arraycopy(line, 0, bytes, start, line.length);
         end += line.length;
-        indexLine(start, nameLength, start + nameLength + 2, end - 2);
+        indexLine(start, nameLength);
     }
 
     /** Returns where the first line begins. */
@@ -272,34 +323,29 @@ public final class Fields implements HttpHeaders {
     }
 
     /** Notes a valid line that is in the array already. */
-    void indexLine(int line, int nameLength, int valueStart, int valueEnd) {
+    void indexLine(int line, int nameLength) {
         int at = used;
         if (at + STRIDE > index.length) {
             index = Arrays.copyOf(index, 2 * (at + STRIDE));
         }
         int key = key(nameLength, bytes[line]);
-        int from = skipSpaces(valueStart, valueEnd);
         int[] entries = index;
         entries[at + LINE] = line;
         entries[at + KEY] = key;
-        entries[at + VALUE] = from;
-        entries[at + VALUE_END] = trimSpaces(from, valueEnd);
         used = at + STRIDE;
-        keyBits |= bit(key);
+        int hash = hash(key);
+        keyBits |= 1L << hash;
+        Keyword name = KEYWORDS_BY_HASH[hash];
+        if (name != null && name.matches(bytes, line, nameLength)) {
+            long place = contains(name) ? NEEDS_SEARCH : Math.min(size(), NEEDS_SEARCH);
+            keywordPlaces |= place << (name.number() * Byte.SIZE);
+        }
     }
 
     /** Joins a folded line to the value before it. */
-    void unfold(int line, int lineEnd) {
+    void unfold(int line) {
         bytes[line - 2] = ' ';
         bytes[line - 1] = ' ';
-        int last = used - STRIDE;
-        int from = skipSpaces(line, lineEnd);
-        if (from < lineEnd) {
-            if (index[last + VALUE] == index[last + VALUE_END]) {
-                index[last + VALUE] = from;
-            }
-            index[last + VALUE_END] = trimSpaces(from, lineEnd);
-        }
     }
 
     /** Writes the name past the end, where it does not count yet, and returns where the value goes. */
@@ -323,7 +369,7 @@ public final class Fields implements HttpHeaders {
         bytes[valueStart - 1] = ' ';
         bytes[valueEnd] = '\r';
         bytes[valueEnd + 1] = '\n';
-        indexLine(end, valueStart - 2 - end, valueStart, valueEnd);
+        indexLine(end, valueStart - 2 - end);
         end = valueEnd + 2;
         return this;
     }
@@ -335,7 +381,11 @@ public final class Fields implements HttpHeaders {
     }
 
     private boolean mayHave(String name) {
-        return !name.isEmpty() && (keyBits & bit(key(name.length(), name.charAt(0)))) != 0;
+        return !name.isEmpty() && (keyBits & (1L << hash(key(name.length(), name.charAt(0))))) != 0;
+    }
+
+    private int placeOf(Keyword name) {
+        return (int) (keywordPlaces >>> (name.number() * Byte.SIZE)) & 0xff;
     }
 
     private int search(String name, int firstField) {
@@ -343,30 +393,29 @@ public final class Fields implements HttpHeaders {
         int[] entries = index;
         for (int at = firstField * STRIDE; at < used; at += STRIDE) {
             if (entries[at + KEY] == key && matches(entries[at + LINE], name)) {
-                return at / STRIDE;
+                return at >> 1;
             }
         }
         return -1;
     }
 
-    private void removeBefore(String name, int first, int limit) {
-        removeFrom(
-                first, field -> field < limit && nameLength(field) == name.length() && matches(nameStart(field), name));
+    private void removeBefore(String name, int limit) {
+        removeIf(field -> field < limit && nameLength(field) == name.length() && matches(nameStart(field), name));
     }
 
     /** Drops fields and closes the gaps, in one pass. */
-    private void removeFrom(int first, IntPredicate isDropped) {
+    private void removeIf(IntPredicate isDropped) {
         int count = size();
         int oldEnd = end;
-        end = nameStart(first);
-        used = first * STRIDE;
-        for (int field = first; field < count; field++) {
+        end = start();
+        used = 0;
+        keywordPlaces = 0;
+        for (int field = 0; field < count; field++) {
             int line = nameStart(field);
             if (!isDropped.test(field)) {
                 int length = (field + 1 < count ? nameStart(field + 1) : oldEnd) - line;
-                int shift = end - line;
                 System.arraycopy(bytes, line, bytes, end, length);
-                indexLine(end, nameLength(field), valueStart(field) + shift, valueEnd(field) + shift);
+                indexLine(end, nameLength(field));
                 end += length;
             }
         }
@@ -381,6 +430,14 @@ public final class Fields implements HttpHeaders {
             }
         }
         return true;
+    }
+
+    private int afterColon(int field) {
+        return nameStart(field) + nameLength(field) + 1;
+    }
+
+    private int lineEnd(int field) {
+        return field + 1 < size() ? nameStart(field + 1) : end;
     }
 
     private int skipSpaces(int from, int to) {
@@ -404,11 +461,12 @@ public final class Fields implements HttpHeaders {
     }
 
     private String value(int field) {
-        return string(valueStart(field), valueEnd(field));
+        int to = valueEnd(field);
+        return string(skipSpaces(afterColon(field), to), to);
     }
 
     private String string(int from, int to) {
-        return new String(bytes, from, to - from, ISO_8859_1);
+        return Syntax.string(bytes, from, to);
     }
 
     private static void checkNameLength(int length) {
@@ -422,7 +480,8 @@ public final class Fields implements HttpHeaders {
         return (nameLength << Byte.SIZE) | ((first | 0x20) & 0xff);
     }
 
-    private static long bit(int key) {
-        return 1L << ((key * 0x9e3779b1) >>> 26);
+    /** No two keywords have the same. */
+    private static int hash(int key) {
+        return (key * 0x9e3779b1) >>> 24;
     }
 }

@@ -1,7 +1,6 @@
 package io.reactor.http.internal;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
+import io.reactor.base.internal.FastThreadLocal;
 import io.reactor.buffer.Buffer;
 import io.reactor.http.HttpException;
 import java.util.Arrays;
@@ -10,18 +9,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads start lines and fields in the syntax of RFC 9112, which RTSP shares. It knows nothing of exchanges or bodies.
  *
- * <p>Input is copied once, into the array that the {@link Fields} then keep. Zeros follow it there, and stop every scan.
- * A line is scanned when it begins to arrive and when its line feed has, so time is linear however the input is split.
+ * <p>A head is first read in the thread's own array, which is in the cache, and then copied to one that fits it, which the
+ * {@link Fields} keep. A zero follows the input, and stops every scan. A line is scanned when it begins to arrive and when
+ * its line feed has, so time is linear however the input is split.
  */
 public final class HeadParser {
     private static final String[] COMMON_METHODS = {
         "GET", "POST", "HEAD", "PUT", "DELETE", "OPTIONS", "PATCH", "CONNECT"
     };
+    private static final long[] COMMON_METHOD_WORDS =
+            Arrays.stream(COMMON_METHODS).mapToLong(Syntax::wordOf).toArray();
     private static final int VERSION_BYTES = "HTTP/1.1".length();
     private static final int STATUS_END = "HTTP/1.1 200".length();
     private static final long PROTOCOL_MASK = (1L << ("HTTP/".length() * Byte.SIZE)) - 1;
     private static final int SPARE_BYTES = 64;
     private static final int SHORT_TARGET_BYTES = 256;
+
+    private static final int SCRATCH_BYTES = 4096;
+    private static final FastThreadLocal<byte[]> SCRATCH = new FastThreadLocal<>(() -> new byte[SCRATCH_BYTES]);
 
     private final long protocol;
     private final Limits limits;
@@ -46,7 +51,7 @@ public final class HeadParser {
      * @param unfolds whether a line may continue the field before it, which only a client must put up with
      */
     public HeadParser(String protocol, Limits limits, boolean unfolds) {
-        this.protocol = Syntax.wordAt((protocol + "/1.1").getBytes(ISO_8859_1), 0) & PROTOCOL_MASK;
+        this.protocol = Syntax.wordOf(protocol + "/");
         this.limits = limits;
         this.unfolds = unfolds;
     }
@@ -88,7 +93,7 @@ public final class HeadParser {
         return method;
     }
 
-    /** Returns the target, which holds no control character or space, but is otherwise unchecked. */
+    /** Returns the target, which the caller must check. */
     public String target() {
         return target;
     }
@@ -100,7 +105,7 @@ public final class HeadParser {
     /** Returns the phrase of the response that these fields were just read with. */
     public String reason(Fields head) {
         int from = Math.min(STATUS_END + 1, startLineEnd);
-        return new String(head.bytes, from, startLineEnd - from, ISO_8859_1);
+        return Syntax.string(head.bytes, from, startLineEnd);
     }
 
     /** Returns the version's two digits: 11 for 1.1. */
@@ -112,7 +117,11 @@ public final class HeadParser {
         while (in.isReadable()) {
             int before = filled;
             Fields head = copyFrom(in);
-            if ((before == lineStart || hasLineFeed(head.bytes, before)) && parseLines(head)) {
+            boolean complete = (before == lineStart || hasLineFeed(head.bytes, before)) && parseLines(head);
+            if (before == 0) {
+                head.bytes = Arrays.copyOf(head.bytes, (complete ? lineStart : filled) + Long.BYTES);
+            }
+            if (complete) {
                 in.skipBytes(lineStart + 2 - before);
                 return finish(head);
             }
@@ -133,19 +142,20 @@ public final class HeadParser {
         int needed = filled + count + Long.BYTES;
         Fields head = fields;
         if (head == null) {
-            head = new Fields(new byte[needed], expectedFields);
+            head = new Fields(SCRATCH.get(), expectedFields);
             fields = head;
         } else if (needed > head.bytes.length) {
             head.bytes = Arrays.copyOf(head.bytes, Math.max(needed, filled + filled / 2));
         }
         in.getBytes(in.readerIndex(), head.bytes, filled, count);
         filled += count;
+        head.bytes[filled] = 0;
         return head;
     }
 
     private Fields finish(Fields head) {
         head.end = lineStart;
-        expectedBytes = lineStart + SPARE_BYTES;
+        expectedBytes = Math.min(lineStart + SPARE_BYTES, SCRATCH_BYTES - Long.BYTES);
         expectedFields = head.size();
         fields = null;
         filled = 0;
@@ -156,14 +166,14 @@ public final class HeadParser {
     /** Returns whether it has reached the empty line. */
     private boolean parseLines(Fields head) throws HttpException {
         byte[] bytes = head.bytes;
-        if (needsStartLine && !parseStartLine(bytes)) {
+        long[] marks = HeadMarks.of(bytes, lineStart, filled);
+        if (needsStartLine && !parseStartLine(marks, bytes)) {
             return false;
         }
         while (true) {
             int line = lineStart;
-            // Both scans begin at the line's start, so that the processor need not wait for the one to run the other.
-            int colon = Syntax.endOfToken(bytes, line);
-            int end = Syntax.endOfText(bytes, line);
+            int colon = HeadMarks.endOfToken(marks, bytes, line);
+            int end = HeadMarks.endOfText(marks, bytes, line);
             if (colon > line && bytes[colon] == ':') {
                 if (!endsLine(bytes, end)) {
                     return false;
@@ -171,14 +181,14 @@ public final class HeadParser {
                 if (head.size() == limits.maxHeaders()) {
                     throw limits.tooManyFields();
                 }
-                head.indexLine(line, colon - line, bytes[colon + 1] == ' ' ? colon + 2 : colon + 1, end);
+                head.indexLine(line, colon - line);
             } else if (colon == filled || bytes[line] == '\r') {
                 return endsLine(bytes, colon);
             } else if (unfolds && Syntax.isSpace(bytes[line]) && !head.isEmpty()) {
                 if (!endsLine(bytes, end)) {
                     return false;
                 }
-                head.unfold(line, end);
+                head.unfold(line);
             } else {
                 throw new HttpException(400, "A line of the head does not begin with a field's name and a colon");
             }
@@ -186,8 +196,8 @@ public final class HeadParser {
         }
     }
 
-    private boolean parseStartLine(byte[] bytes) throws HttpException {
-        int end = Syntax.endOfText(bytes, 0);
+    private boolean parseStartLine(long[] marks, byte[] bytes) throws HttpException {
+        int end = HeadMarks.endOfText(marks, bytes, 0);
         if (end > limits.maxLineBytes()) {
             throw startLineTooLong();
         }
@@ -197,7 +207,7 @@ public final class HeadParser {
         if ((Syntax.wordAt(bytes, 0) & PROTOCOL_MASK) == protocol) {
             parseStatusLine(bytes, end);
         } else {
-            parseRequestLine(bytes, end);
+            parseRequestLine(bytes, HeadMarks.endOfToken(marks, bytes, 0), end);
         }
         needsStartLine = false;
         startLineEnd = end;
@@ -205,19 +215,15 @@ public final class HeadParser {
         return true;
     }
 
-    private void parseRequestLine(byte[] bytes, int end) throws HttpException {
-        int methodEnd = Syntax.endOfToken(bytes, 0);
+    private void parseRequestLine(byte[] bytes, int methodEnd, int end) throws HttpException {
         int targetEnd = end - VERSION_BYTES - 1;
         if (methodEnd == 0 || targetEnd <= methodEnd + 1 || bytes[methodEnd] != ' ' || bytes[targetEnd] != ' ') {
-            throw malformedRequestLine();
+            throw new HttpException(400, "The request line is not a method, a target and a version, one space apart");
         }
         version = parseVersion(bytes, targetEnd + 1);
         status = 0;
         method = methodOf(bytes, methodEnd);
-        target = new String(bytes, methodEnd + 1, targetEnd - methodEnd - 1, ISO_8859_1);
-        if (target.indexOf(' ') >= 0 || target.indexOf('\t') >= 0) {
-            throw malformedRequestLine();
-        }
+        target = Syntax.string(bytes, methodEnd + 1, targetEnd);
     }
 
     private void parseStatusLine(byte[] bytes, int end) throws HttpException {
@@ -264,21 +270,14 @@ public final class HeadParser {
                 "The start line is longer than " + Math.min(limits.maxLineBytes(), limits.maxHeadBytes()) + " bytes");
     }
 
-    private static HttpException malformedRequestLine() {
-        return new HttpException(400, "The request line is not a method, a target and a version, one space apart");
-    }
-
     private static String methodOf(byte[] bytes, int length) {
-        for (String common : COMMON_METHODS) {
-            int same = 0;
-            while (same < common.length() && common.charAt(same) == bytes[same]) {
-                same++;
-            }
-            if (same == length && same == common.length()) {
-                return common;
+        long word = length < Long.BYTES ? Syntax.wordAt(bytes, 0) & ((1L << (length * Byte.SIZE)) - 1) : 0;
+        for (int i = 0; i < COMMON_METHODS.length; i++) {
+            if (word == COMMON_METHOD_WORDS[i]) {
+                return COMMON_METHODS[i];
             }
         }
-        return new String(bytes, 0, length, ISO_8859_1);
+        return Syntax.string(bytes, 0, length);
     }
 
     private static int digit(byte b) throws HttpException {

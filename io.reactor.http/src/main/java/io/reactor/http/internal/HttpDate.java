@@ -17,7 +17,7 @@ public final class HttpDate {
     private static final DateTimeFormatter PREFERRED =
             inGmt(DateTimeFormatter.ofPattern("EEE, dd MMM uuuu HH:mm:ss 'GMT'"));
 
-    private static volatile Current current = new Current(Long.MIN_VALUE, new Fields());
+    private static volatile Current current = new Current(Long.MIN_VALUE, new byte[0]);
 
     private static final FastThreadLocal<Turn> TURN = new FastThreadLocal<>(Turn::new);
 
@@ -39,19 +39,19 @@ public final class HttpDate {
         }
     }
 
-    /** Returns a {@code Date} field for this second. It is shared, and must not be changed. */
-    private static Fields now() {
+    /** Returns the line of a {@code Date} field for this second. It is shared, and must not be changed. */
+    private static byte[] now() {
         long second = System.currentTimeMillis() / 1000;
         Current known = current;
         if (known.second != second) {
-            known = new Current(second, new Fields().add(Names.DATE, format(Instant.ofEpochSecond(second))));
+            known = new Current(second, Fields.checkedLine(Names.DATE, format(Instant.ofEpochSecond(second))));
             current = known;
         }
-        return known.field;
+        return known.line;
     }
 
     /** As {@link #now}, on the loop, whose every turn reads the clock only once. */
-    public static Fields inTurnOf(SerialExecutor loop) {
+    public static byte[] inTurnOf(SerialExecutor loop) {
         Turn turn = TURN.get();
         if (turn.loop != System.identityHashCode(loop) || turn.startNanos != loop.turnStartNanos()) {
             turn.loop = System.identityHashCode(loop);
@@ -86,8 +86,9 @@ public final class HttpDate {
         // One thread may turn many embedded loops, whose clocks all begin at zero.
         int loop;
         long startNanos;
-        Fields date = now();
+        byte[] date = now();
     }
 
-    private record Current(long second, Fields field) {}
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Current(long second, byte[] line) {}
 }

@@ -1,17 +1,17 @@
 package io.reactor.http.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Which characters RFC 9110 allows where. A scan needs eight bytes after the one that stops it. */
+/** Which characters RFC 9110 allows where. */
 public final class Syntax {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101010101010101L;
-    private static final long LOW_BITS = 0x7f * ONES;
-    private static final long HIGH_BITS = ~LOW_BITS;
     private static final boolean[] TOKEN = lettersDigitsAnd("!#$%&'*+-.^_`|~");
     private static final boolean[] HOST = lettersDigitsAnd("-._~%!$&'()*+,;=:[]");
 
@@ -96,54 +96,19 @@ public final class Syntax {
         return to;
     }
 
-    /** Returns the index of the first byte that no token may hold. */
-    static int endOfToken(byte[] bytes, int from) {
-        int at = from;
-        while (true) {
-            long word = wordAt(bytes, at);
-            long ascii = word & LOW_BITS;
-            long lower = ascii | (0x20 * ONES);
-            long letters = atLeast(lower, 'a') & ~atLeast(lower, 'z' + 1);
-            long dashes = ~atLeast(ascii ^ ('-' * ONES), 1);
-            long others = (~(letters | dashes) | word) & HIGH_BITS;
-            if (others == 0) {
-                at += Long.BYTES;
-                continue;
-            }
-            at += Long.numberOfTrailingZeros(others) >>> 3;
-            if (!TOKEN[bytes[at] & 0xff]) {
-                return at;
-            }
-            at++;
-        }
-    }
-
-    /** Returns the index of the first control character other than a tab. */
-    static int endOfText(byte[] bytes, int from) {
-        int at = from;
-        while (true) {
-            long word = wordAt(bytes, at);
-            // This flags all but printable ASCII. Carries and borrows can only spoil the bytes after the first flag.
-            long unusual = ((word - ' ' * ONES) | (word + ONES)) & HIGH_BITS;
-            if (unusual == 0) {
-                at += Long.BYTES;
-                continue;
-            }
-            at += Long.numberOfTrailingZeros(unusual) >>> 3;
-            if (bytes[at] >= 0 && bytes[at] != '\t') {
-                return at;
-            }
-            at++;
-        }
-    }
-
     public static long wordAt(byte[] bytes, int index) {
         return (long) WORDS.get(bytes, index);
     }
 
-    /** Sets the high bit of each seven-bit byte that is at least the value. */
-    private static long atLeast(long sevenBitBytes, int value) {
-        return sevenBitBytes + (0x80 - value) * ONES;
+    /** Returns the first eight characters as {@link #wordAt} would read them, with zeros after a shorter text. */
+    public static long wordOf(String text) {
+        return wordAt(Arrays.copyOf(text.getBytes(ISO_8859_1), Long.BYTES), 0);
+    }
+
+    /** Makes a character of each byte. */
+    @SuppressWarnings("deprecation") // This constructor does just that, and is small enough to be inlined.
+    static String string(byte[] bytes, int from, int to) {
+        return new String(bytes, 0, from, to - from);
     }
 
     private static boolean[] lettersDigitsAnd(String others) {

@@ -10,6 +10,7 @@ import io.reactor.http.HttpMessage;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.internal.Fields;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.Messages;
 import io.reactor.http.internal.Names;
@@ -22,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's rules: what a request must say, which request a response answers, and which responses are delivered. */
 public final class ClientExchange extends Exchange {
+    private static final byte[] ACCEPTED_CODINGS = Fields.checkedLine(Names.ACCEPT_ENCODING, ContentCoding.ACCEPTED);
+
     private final Settings settings;
     private final ArrayDeque<Sent> unanswered = new ArrayDeque<>(2);
     private @Nullable SocketAddress server;
-    private @Nullable String serverHost;
+    private byte @Nullable [] serverHost;
 
     public ClientExchange(Settings settings) {
         super(settings.limits);
@@ -58,29 +61,29 @@ public final class ClientExchange extends Exchange {
             throw new IllegalStateException(
                     "No request can follow one that may switch protocols or close the connection");
         }
-        Fields fields = Messages.fields(request).remove(Names.TRANSFER_ENCODING);
+        Fields fields = Messages.fields(request).remove(Keyword.TRANSFER_ENCODING);
         boolean isConnect = request.method().equals("CONNECT");
         long length = request.isStreamed() ? declaredLength(request) : request.bodyLength();
         if (!request.isStreamed()
-                && (length > 0 || fields.contains(Names.CONTENT_LENGTH) || expectsBody(request.method()))) {
+                && (length > 0 || fields.contains(Keyword.CONTENT_LENGTH) || expectsBody(request.method()))) {
             fields.setContentLength(request.bodyLength());
         }
-        if (!fields.contains(Names.HOST)) {
-            fields.add(Names.HOST, isConnect ? request.target() : hostFor(request.target()));
+        if (!fields.contains(Keyword.HOST)) {
+            addHost(fields, request.target(), isConnect);
         }
         boolean decodes = settings.decompresses
                 && !isConnect
                 && !fields.contains(Names.ACCEPT_ENCODING)
                 && !fields.contains(Names.RANGE);
         if (decodes) {
-            fields.add(Names.ACCEPT_ENCODING, ContentCoding.ACCEPTED);
+            fields.addCheckedLine(ACCEPTED_CODINGS, Names.ACCEPT_ENCODING.length());
         }
         unanswered.addLast(new Sent(
                 request.method().equals("HEAD"),
                 isConnect,
                 request.isUpgrade(),
-                fields.containsToken(Names.CONNECTION, "close"),
-                request.isStreamed() && fields.containsToken(Names.EXPECT, "100-continue"),
+                fields.containsToken(Keyword.CONNECTION, "close"),
+                request.isStreamed() && fields.containsToken(Keyword.EXPECT, "100-continue"),
                 decodes));
         beginOutgoing(request, length, false, null, promise);
     }
@@ -102,12 +105,15 @@ public final class ClientExchange extends Exchange {
                 response.release();
             }
         } else if (response.isStreamed()) {
-            Compression coding = request.decodes ? ContentCoding.takeCoding(response.headers()) : null;
+            boolean decodes = request.decodes && Messages.fields(response).contains(Keyword.CONTENT_ENCODING);
+            Compression coding = decodes ? ContentCoding.takeCoding(response.headers()) : null;
             boolean streams = (request.isConnect && response.status() < 300) || settings.streams.test(response);
             if (!streams) {
                 checkDeclaredLength(response);
             }
-            beginIncoming(response, streams, coding, settings.expansionLimit);
+            if (streams || coding != null || !deliverIfComplete(response)) {
+                beginIncoming(response, streams, coding, settings.expansionLimit);
+            }
         } else {
             deliverWhole(response);
         }
@@ -135,15 +141,18 @@ public final class ClientExchange extends Exchange {
         return new HttpException(502, "The server sent something that answers no request");
     }
 
-    private String hostFor(String target) {
+    private void addHost(Fields fields, String target, boolean isConnect) {
         String authority = Targets.authority(target);
-        if (authority != null) {
-            return authority.substring(authority.lastIndexOf('@') + 1);
+        if (isConnect) {
+            fields.add(Names.HOST, target);
+        } else if (authority != null) {
+            fields.add(Names.HOST, authority.substring(authority.lastIndexOf('@') + 1));
+        } else {
+            if (serverHost == null) {
+                serverHost = Fields.checkedLine(Names.HOST, hostOfServer());
+            }
+            fields.addCheckedLine(serverHost, Names.HOST.length());
         }
-        if (serverHost == null) {
-            serverHost = hostOfServer();
-        }
-        return serverHost;
     }
 
     private String hostOfServer() {

@@ -132,6 +132,15 @@ public abstract sealed class Exchange permits ServerExchange, ClientExchange {
         deliverLast(message);
     }
 
+    /** Delivers the message and returns true if all of its body came with the head, which leaves nothing to gather. */
+    final boolean deliverIfComplete(HttpMessage head) {
+        Buffer body = wire.takeCompleteBody();
+        if (body != null) {
+            deliverWhole(head.body(body));
+        }
+        return body != null;
+    }
+
     /** Expects the body of this head, and delivers the head now if the body is not to be gathered. */
     final void beginIncoming(
             HttpMessage head, boolean streams, @Nullable Compression coding, ExpansionLimit expansion) {

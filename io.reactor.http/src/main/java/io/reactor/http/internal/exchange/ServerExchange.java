@@ -15,6 +15,7 @@ import io.reactor.http.HttpServerCodec;
 import io.reactor.http.HttpVersion;
 import io.reactor.http.internal.Fields;
 import io.reactor.http.internal.HttpDate;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.Messages;
 import io.reactor.http.internal.Names;
@@ -84,7 +85,7 @@ public final class ServerExchange extends Exchange {
         isConnect = request.method().equals("CONNECT");
         isUpgrade = request.isUpgrade();
         continueSent = false;
-        continueDue = fields.contains(Names.EXPECT) && expectsContinue(request);
+        continueDue = fields.contains(Keyword.EXPECT) && expectsContinue(request);
         checkTarget(request);
         checkHost(fields);
         if (settings.compresses) {
@@ -149,7 +150,7 @@ public final class ServerExchange extends Exchange {
         if (response.status() == 101 && !isUpgrade) {
             throw new IllegalStateException("The request did not offer an upgrade, so it cannot get a 101");
         }
-        response.headers().remove(Names.TRANSFER_ENCODING);
+        Messages.fields(response).remove(Keyword.TRANSFER_ENCODING);
         if (response.isInterim()) {
             writeInterim(response, promise);
         } else {
@@ -193,8 +194,10 @@ public final class ServerExchange extends Exchange {
             checkDeclaredLength(request);
             periodBytes = -1;
         }
-        beginIncoming(request, streams, null, ExpansionLimit.DEFAULT);
-        continueUnlessPaused();
+        if (streams || continueDue || !deliverIfComplete(request)) {
+            beginIncoming(request, streams, null, ExpansionLimit.DEFAULT);
+            continueUnlessPaused();
+        }
     }
 
     /** A handler that has neither answered nor paused is waiting for the body. */
@@ -240,8 +243,8 @@ public final class ServerExchange extends Exchange {
             }
             fields.setContentLength(response.bodyLength());
         }
-        if (!fields.contains(Names.DATE)) {
-            fields.addAll(HttpDate.inTurnOf((SerialExecutor) ctx.eventLoop()));
+        if (!fields.contains(Keyword.DATE)) {
+            fields.addCheckedLine(HttpDate.inTurnOf((SerialExecutor) ctx.eventLoop()), Names.DATE.length());
         }
         if (continueDue && (switching || (status < 300 && response.isStreamed()))) {
             writeInterim(HttpResponse.of(100), null);
@@ -296,10 +299,10 @@ public final class ServerExchange extends Exchange {
     }
 
     private void checkHost(Fields fields) throws HttpException {
-        int host = fields.find(Names.HOST, 0);
-        boolean valid = host < 0
+        int host = fields.only(Keyword.HOST);
+        boolean valid = host == Fields.NONE
                 ? version == HttpVersion.HTTP_1_0
-                : fields.find(Names.HOST, host + 1) < 0
+                : host != Fields.SEVERAL
                         && Syntax.isHost(fields.array(), fields.valueStart(host), fields.valueEnd(host));
         if (!valid) {
             throw new HttpException(400, "The request does not have exactly one valid Host");

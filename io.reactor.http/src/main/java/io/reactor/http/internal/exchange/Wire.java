@@ -1,6 +1,7 @@
 package io.reactor.http.internal.exchange;
 
 import io.reactor.base.Promise;
+import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.http.HttpMessage;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,11 @@ public interface Wire {
      * and no trailers. A streamed one is followed by buffers and files that add up to any length it declares, and an end.
      */
     void send(Object message, @Nullable Promise<Channel> promise);
+
+    /** Hands over the body of the head that is being received, if it has a declared length and all of it is at hand. */
+    default @Nullable Buffer takeCompleteBody() {
+        return null;
+    }
 
     /** The last part of a request, or of a final response, has been sent. */
     default void outgoingEnded() {}

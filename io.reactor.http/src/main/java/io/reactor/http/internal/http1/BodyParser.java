@@ -6,6 +6,7 @@ import io.reactor.http.HttpException;
 import io.reactor.http.HttpVersion;
 import io.reactor.http.internal.Fields;
 import io.reactor.http.internal.HeadParser;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.Names;
 import java.util.List;
@@ -45,7 +46,7 @@ final class BodyParser {
     static @Nullable BodyParser of(Fields fields, HttpVersion version, boolean mayRunUntilClose, Limits limits)
             throws HttpException {
         long length = fields.contentLength();
-        if (fields.contains(Names.TRANSFER_ENCODING)) {
+        if (fields.contains(Keyword.TRANSFER_ENCODING)) {
             checkChunked(fields, version, length);
             return new BodyParser(limits, State.CHUNK_LINE, 0);
         }
@@ -76,6 +77,12 @@ final class BodyParser {
             case TRAILERS -> readTrailers(in);
         }
         return null;
+    }
+
+    /** Reads the whole body if it has a declared length and all of it is there, and otherwise nothing. */
+    @Nullable
+    Buffer readAll(Buffer in) {
+        return state == State.COUNTED && remaining <= in.readableBytes() ? readCounted(in) : null;
     }
 
     /** Returns the end, once all of the body has been read. */

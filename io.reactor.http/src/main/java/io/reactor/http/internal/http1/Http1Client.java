@@ -1,6 +1,7 @@
 package io.reactor.http.internal.http1;
 
 import io.reactor.base.Promise;
+import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.spi.CodecContext;
@@ -42,7 +43,7 @@ public final class Http1Client extends Http1Codec {
     }
 
     @Override
-    void headArrived(Fields fields, HttpVersion version) throws HttpException {
+    void headArrived(Fields fields, HttpVersion version, Buffer in) throws HttpException {
         ClientExchange.Sent request = client.oldestUnanswered();
         if (request == null || !parser.isResponse()) {
             throw ClientExchange.unasked();
@@ -59,7 +60,7 @@ public final class Http1Client extends Http1Codec {
         }
         BodyParser body = hasNoBody ? null : BodyParser.of(fields, version, true, client.limits);
         responseIsLast = request.closes() || !keepsAlive(fields, version) || (body != null && body.runsUntilClose());
-        receive(Messages.received(HttpResponse.of(status), version, fields), body);
+        receive(Messages.received(HttpResponse.of(status), version, fields), body, in);
     }
 
     @Override

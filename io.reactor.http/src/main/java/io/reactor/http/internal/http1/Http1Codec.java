@@ -18,8 +18,8 @@ import io.reactor.http.HttpVersion;
 import io.reactor.http.internal.Deadline;
 import io.reactor.http.internal.Fields;
 import io.reactor.http.internal.HeadParser;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Messages;
-import io.reactor.http.internal.Names;
 import io.reactor.http.internal.exchange.Exchange;
 import io.reactor.http.internal.exchange.ExchangeHandler;
 import java.util.NoSuchElementException;
@@ -61,6 +61,8 @@ abstract class Http1Codec extends ExchangeHandler {
     private final long headTimeoutNanos;
     private final long idleTimeoutNanos;
     private @Nullable BodyParser body;
+    // What follows a head, while that head is being received.
+    private @Nullable Buffer afterHead;
     private @Nullable ReadPause backlogPause;
     private Wait waiting = Wait.NOTHING;
     private boolean progressed;
@@ -80,7 +82,7 @@ abstract class Http1Codec extends ExchangeHandler {
     abstract boolean takesHead();
 
     /** Makes a message of the head that the parser has just read, and gives it to {@link #receive}. */
-    abstract void headArrived(Fields fields, HttpVersion version) throws HttpException;
+    abstract void headArrived(Fields fields, HttpVersion version, Buffer in) throws HttpException;
 
     /** Called when all input that can be handled now has been, and no body is arriving. */
     abstract void betweenMessages();
@@ -174,9 +176,27 @@ abstract class Http1Codec extends ExchangeHandler {
         }
     }
 
-    final void receive(HttpMessage head, @Nullable BodyParser itsBody) {
+    @Override
+    public final @Nullable Buffer takeCompleteBody() {
+        Buffer all = body == null || afterHead == null ? null : body.readAll(afterHead);
+        if (all != null) {
+            body = null;
+        }
+        return all;
+    }
+
+    final void receive(HttpMessage head, @Nullable BodyParser itsBody, Buffer in) {
+        if (itsBody == null) {
+            exchange.receive(head);
+            return;
+        }
         body = itsBody;
-        exchange.receive(itsBody == null ? head : head.streamed());
+        afterHead = in;
+        try {
+            exchange.receive(head.streamed());
+        } finally {
+            afterHead = null;
+        }
     }
 
     /** Goes on with input that was waiting for a write. Not at once, since handlers must not run inside a write. */
@@ -208,8 +228,9 @@ abstract class Http1Codec extends ExchangeHandler {
     }
 
     static boolean keepsAlive(Fields fields, HttpVersion version) {
-        return !fields.containsToken(Names.CONNECTION, "close")
-                && (version == HttpVersion.HTTP_1_1 || fields.containsToken(Names.CONNECTION, "keep-alive"));
+        return fields.isExactly(Keyword.CONNECTION, Keyword.KEEP_ALIVE)
+                || (!fields.containsToken(Keyword.CONNECTION, "close")
+                        && (version == HttpVersion.HTTP_1_1 || fields.containsToken(Keyword.CONNECTION, "keep-alive")));
     }
 
     private void read(@Nullable Object message) {
@@ -336,7 +357,7 @@ abstract class Http1Codec extends ExchangeHandler {
                 if (parser.version() / 10 != 1) {
                     throw new HttpException(505, "The version is not HTTP/1");
                 }
-                headArrived(fields, parser.version() == 10 ? HttpVersion.HTTP_1_0 : HttpVersion.HTTP_1_1);
+                headArrived(fields, parser.version() == 10 ? HttpVersion.HTTP_1_0 : HttpVersion.HTTP_1_1, in);
             }
         } else if (in.readableBytes() > MAX_WAITING_BYTES && backlogPause == null) {
             backlogPause = ctx.pauseReads();

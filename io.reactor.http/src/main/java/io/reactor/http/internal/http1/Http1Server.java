@@ -1,6 +1,7 @@
 package io.reactor.http.internal.http1;
 
 import io.reactor.base.Promise;
+import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.http.HttpException;
@@ -8,6 +9,7 @@ import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.HttpVersion;
 import io.reactor.http.internal.Fields;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Messages;
 import io.reactor.http.internal.Names;
 import io.reactor.http.internal.exchange.ServerExchange;
@@ -34,7 +36,7 @@ public final class Http1Server extends Http1Codec {
     }
 
     @Override
-    void headArrived(Fields fields, HttpVersion version) throws HttpException {
+    void headArrived(Fields fields, HttpVersion version, Buffer in) throws HttpException {
         if (parser.isResponse()) {
             throw new HttpException(400, "A response came where a request was due");
         }
@@ -44,7 +46,7 @@ public final class Http1Server extends Http1Codec {
         if (body != null && parser.method().equals("CONNECT")) {
             throw new HttpException(400, "CONNECT cannot have a body");
         }
-        receive(Messages.received(newRequest(), version, fields), body);
+        receive(Messages.received(newRequest(), version, fields), body, in);
     }
 
     @Override
@@ -124,7 +126,7 @@ public final class Http1Server extends Http1Codec {
     private void settleConnection(HttpResponse response) {
         Fields fields = Messages.fields(response);
         boolean isOld = clientVersion == HttpVersion.HTTP_1_0;
-        boolean saysClose = fields.containsToken(Names.CONNECTION, "close");
+        boolean saysClose = fields.containsToken(Keyword.CONNECTION, "close");
         sendingUntilClose = isOld && response.isStreamed() && !fields.contains(Names.CONTENT_LENGTH);
         closesAfterResponse = saysClose || server.isLast();
         closesAfterExchange |= closesAfterResponse || sendingUntilClose;

@@ -15,6 +15,7 @@ import io.reactor.http.HttpMessage;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.internal.Fields;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Messages;
 import io.reactor.http.internal.Names;
 import io.reactor.http.internal.Statuses;
@@ -31,6 +32,7 @@ final class Http1Writer {
     private static final FastThreadLocal<byte[]> SCRATCH = new FastThreadLocal<>(() -> new byte[4096]);
     private static final byte[] CHUNKED = ascii(Names.TRANSFER_ENCODING + ": chunked\r\n");
     private static final byte[] LAST_CHUNK = ascii("0\r\n");
+    private static final byte[] AFTER_TARGET = ascii(" HTTP/1.1\r\n");
     private static final byte[] CRLF = ascii("\r\n");
     private static final byte[][] STATUS_LINES =
             IntStream.range(0, 600).mapToObj(Http1Writer::newStatusLine).toArray(byte[][]::new);
@@ -49,7 +51,7 @@ final class Http1Writer {
     void writeHead(HttpMessage head, boolean allowsChunks, @Nullable Promise<Channel> promise) {
         try (head) {
             Fields fields = Messages.fields(head);
-            chunked = head.isStreamed() && allowsChunks && !fields.contains(Names.CONTENT_LENGTH);
+            chunked = head.isStreamed() && allowsChunks && !fields.contains(Keyword.CONTENT_LENGTH);
             int bodyLength = head.isStreamed() ? 0 : head.bodyLength();
             if (bodyLength <= MAX_COPIED_BODY_BYTES) {
                 writeLines(startLine(head), fields, bodyLength == 0 ? null : head, promise);
@@ -144,10 +146,21 @@ final class Http1Writer {
 
     private static byte[] startLine(HttpMessage head) {
         if (head instanceof HttpRequest request) {
-            return ascii(request.method() + " " + request.target() + " HTTP/1.1\r\n");
+            return requestLine(request.method(), request.target());
         }
         int status = ((HttpResponse) head).status();
         return status < STATUS_LINES.length ? STATUS_LINES[status] : newStatusLine(status);
+    }
+
+    @SuppressWarnings("deprecation") // The characters are ASCII, so their low bytes are all there is.
+    private static byte[] requestLine(String method, String target) {
+        int targetStart = method.length() + 1;
+        var line = new byte[targetStart + target.length() + AFTER_TARGET.length];
+        method.getBytes(0, method.length(), line, 0);
+        line[targetStart - 1] = ' ';
+        target.getBytes(0, target.length(), line, targetStart);
+        append(AFTER_TARGET, line, targetStart + target.length());
+        return line;
     }
 
     private static byte[] newStatusLine(int status) {
