@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ final class Block {
     private static final long NO_THREAD = 0;
 
     final MemorySegment segment;
+    // The same memory, unless it is read-only or an array of something other than bytes. An access through this view
+    // has the same checks in far less code, which stays fast when it is too deep in a pipeline to be inlined.
+    final @Nullable ByteBuffer bytes;
     final int size;
     final BlockAllocator allocator;
     final boolean isLendable;
@@ -54,6 +58,7 @@ final class Block {
             boolean wrapped,
             LeakTracker.@Nullable Allocation tracked) {
         this.segment = segment;
+        this.bytes = fitsAByteBuffer(segment) ? segment.asByteBuffer() : null;
         this.size = (int) segment.byteSize();
         this.allocator = allocator;
         this.isLendable = segment.isNative() && !wrapped;
@@ -119,16 +124,20 @@ final class Block {
 
     private void free() {
         Shelf home = shelf;
-        if (home != null && home.isOwnedByCurrentThread() && tracked == null) {
-            home.add(this);
-        } else if (tracked != null) {
+        if (tracked != null) {
             try {
                 tracked.released();
             } finally {
                 Reference.reachabilityFence(this);
             }
+        } else if (home != null && home.isOwnedByCurrentThread()) {
+            home.add(this);
         } else if (!wrapped) {
             allocator.recycle(this);
         }
+    }
+
+    private static boolean fitsAByteBuffer(MemorySegment memory) {
+        return !memory.isReadOnly() && (memory.isNative() || memory.heapBase().orElseThrow() instanceof byte[]);
     }
 }

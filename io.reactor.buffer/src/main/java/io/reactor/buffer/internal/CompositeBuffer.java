@@ -155,6 +155,15 @@ public final class CompositeBuffer extends IndexedBuffer {
     }
 
     @Override
+    void storeBytes(int index, IndexedBuffer source, int sourceIndex, int length) {
+        for (int done = 0, run; done < length; done += run) {
+            int at = index + done;
+            run = Math.min(length - done, runAt(at));
+            Runs.copyOut(source, sourceIndex + done, segmentAt(at), offsetAt(at), run);
+        }
+    }
+
+    @Override
     MemorySegment segmentAt(int index) {
         return parts[find(index)].segmentAt(0);
     }

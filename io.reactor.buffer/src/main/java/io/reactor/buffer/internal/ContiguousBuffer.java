@@ -3,24 +3,20 @@ package io.reactor.buffer.internal;
 import io.reactor.base.internal.Handles;
 import io.reactor.buffer.Buffer;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A handle on one range of one {@link Block}. */
 public final class ContiguousBuffer extends IndexedBuffer {
-    private static final ValueLayout.OfShort SHORT = ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
-    private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
-    private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
     private static final int REFERENCES_PER_REFILL = 256;
     private static final VarHandle REFERENCES =
             Handles.field(MethodHandles.lookup(), ContiguousBuffer.class, "references", int.class);
 
     private Block block;
-    private MemorySegment segment;
+    private @Nullable ByteBuffer bytes;
     private int offset;
     private final int maxCapacity;
 
@@ -30,7 +26,7 @@ public final class ContiguousBuffer extends IndexedBuffer {
     ContiguousBuffer(Block block, int offset, int writer, int capacity, int maxCapacity) {
         super(writer, capacity);
         this.block = block;
-        this.segment = block.segment;
+        this.bytes = block.bytes;
         this.offset = offset;
         this.maxCapacity = maxCapacity;
     }
@@ -51,17 +47,17 @@ public final class ContiguousBuffer extends IndexedBuffer {
 
     /** Returns the address of the first readable byte of a lendable buffer. */
     public long readerAddress() {
-        return segment.address() + offset + reader;
+        return block.segment.address() + offset + reader;
     }
 
     public MemorySegment readableSegment() {
-        return segment.asSlice((long) offset + reader, readableBytes());
+        return block.segment.asSlice((long) offset + reader, readableBytes());
     }
 
     /** Returns the room after the writer index, to be filled and then counted by {@link #advanceWriter}. */
     public MemorySegment writableSegment() {
         int room = writableBytes();
-        return room == block.size ? segment : segment.asSlice((long) offset + writer, room);
+        return room == block.size ? block.segment : block.segment.asSlice((long) offset + writer, room);
     }
 
     public void advanceWriter(int length) {
@@ -95,14 +91,14 @@ public final class ContiguousBuffer extends IndexedBuffer {
     @Override
     public boolean isNative() {
         checkLive();
-        return segment.isNative();
+        return block.segment.isNative();
     }
 
     @Override
     public Buffer compact() {
         int length = readableBytes();
         if (block.isHeldOnlyBy(references) && !block.isWrapped()) {
-            MemorySegment.copy(segment, (long) offset + reader, segment, offset, length);
+            MemorySegment.copy(block.segment, (long) offset + reader, block.segment, offset, length);
         } else {
             moveTo(block.allocator.allocateBlock(capacity), reader, length);
         }
@@ -140,57 +136,90 @@ public final class ContiguousBuffer extends IndexedBuffer {
 
     @Override
     byte loadByte(int index) {
-        return segment.get(ValueLayout.JAVA_BYTE, offsetAt(index));
+        return bytes != null ? bytes.get(offset + index) : (byte) loadFromSegment(index, Byte.BYTES);
     }
 
     @Override
     short loadShort(int index) {
-        return segment.get(SHORT, offsetAt(index));
+        return bytes != null ? bytes.getShort(offset + index) : (short) loadFromSegment(index, Short.BYTES);
     }
 
     @Override
     int loadInt(int index) {
-        return segment.get(INT, offsetAt(index));
+        return bytes != null ? bytes.getInt(offset + index) : (int) loadFromSegment(index, Integer.BYTES);
     }
 
     @Override
     long loadLong(int index) {
-        return segment.get(LONG, offsetAt(index));
+        return bytes != null ? bytes.getLong(offset + index) : loadFromSegment(index, Long.BYTES);
     }
 
     @Override
     void storeByte(int index, byte value) {
-        segment.set(ValueLayout.JAVA_BYTE, offsetAt(index), value);
+        if (bytes != null) {
+            bytes.put(offset + index, value);
+        } else {
+            SegmentNumbers.store(block.segment, offsetAt(index), Byte.BYTES, value);
+        }
     }
 
     @Override
     void storeShort(int index, short value) {
-        segment.set(SHORT, offsetAt(index), value);
+        if (bytes != null) {
+            bytes.putShort(offset + index, value);
+        } else {
+            SegmentNumbers.store(block.segment, offsetAt(index), Short.BYTES, value);
+        }
     }
 
     @Override
     void storeInt(int index, int value) {
-        segment.set(INT, offsetAt(index), value);
+        if (bytes != null) {
+            bytes.putInt(offset + index, value);
+        } else {
+            SegmentNumbers.store(block.segment, offsetAt(index), Integer.BYTES, value);
+        }
     }
 
     @Override
     void storeLong(int index, long value) {
-        segment.set(LONG, offsetAt(index), value);
+        if (bytes != null) {
+            bytes.putLong(offset + index, value);
+        } else {
+            SegmentNumbers.store(block.segment, offsetAt(index), Long.BYTES, value);
+        }
     }
 
     @Override
     void loadBytes(int index, byte[] target, int targetOffset, int length) {
-        MemorySegment.copy(segment, ValueLayout.JAVA_BYTE, offsetAt(index), target, targetOffset, length);
+        if (bytes != null) {
+            bytes.get(offset + index, target, targetOffset, length);
+        } else {
+            Runs.copyOut(this, index, MemorySegment.ofArray(target), targetOffset, length);
+        }
     }
 
     @Override
     void storeBytes(int index, byte[] source, int sourceOffset, int length) {
-        MemorySegment.copy(source, sourceOffset, segment, ValueLayout.JAVA_BYTE, offsetAt(index), length);
+        if (bytes != null) {
+            bytes.put(offset + index, source, sourceOffset, length);
+        } else {
+            Runs.copyIn(MemorySegment.ofArray(source), sourceOffset, this, index, length);
+        }
+    }
+
+    @Override
+    void storeBytes(int index, IndexedBuffer source, int sourceIndex, int length) {
+        if (bytes != null && source instanceof ContiguousBuffer from && from.bytes != null) {
+            bytes.put(offset + index, from.bytes, from.offset + sourceIndex, length);
+        } else {
+            Runs.copyOut(source, sourceIndex, block.segment, offsetAt(index), length);
+        }
     }
 
     @Override
     MemorySegment segmentAt(int index) {
-        return segment;
+        return block.segment;
     }
 
     @Override
@@ -231,16 +260,20 @@ public final class ContiguousBuffer extends IndexedBuffer {
         capacity = Math.min(block.size, maxCapacity);
     }
 
+    private long loadFromSegment(int index, int width) {
+        return SegmentNumbers.load(block.segment, offsetAt(index), width);
+    }
+
     private void moveTo(Block target, int index, int length) {
         try {
-            MemorySegment.copy(segment, offsetAt(index), target.segment, 0, length);
+            MemorySegment.copy(block.segment, offsetAt(index), target.segment, 0, length);
         } catch (RuntimeException closedByItsOwner) {
             target.release(1);
             throw closedByItsOwner;
         }
         block.release(references);
         block = target;
-        segment = target.segment;
+        bytes = target.bytes;
         offset = 0;
         references = 1;
     }

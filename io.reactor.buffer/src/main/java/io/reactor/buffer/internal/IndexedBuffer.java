@@ -42,6 +42,8 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
 
     abstract void storeBytes(int index, byte[] source, int offset, int length);
 
+    abstract void storeBytes(int index, IndexedBuffer source, int sourceIndex, int length);
+
     /** Returns the segment that holds the byte at the index. */
     abstract MemorySegment segmentAt(int index);
 
@@ -125,7 +127,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
 
     @Override
     public final Buffer setByte(int index, int value) {
-        storeByte(written(index, Byte.BYTES), (byte) value);
+        put(written(index, Byte.BYTES), (byte) value);
         return this;
     }
 
@@ -137,7 +139,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     @Override
     public final Buffer writeByte(int value) {
         int index = writable(Byte.BYTES);
-        storeByte(index, (byte) value);
+        put(index, (byte) value);
         writer = index + Byte.BYTES;
         return this;
     }
@@ -149,7 +151,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
 
     @Override
     public final Buffer setShort(int index, int value) {
-        storeShort(written(index, Short.BYTES), (short) value);
+        put(written(index, Short.BYTES), (short) value);
         return this;
     }
 
@@ -161,7 +163,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     @Override
     public final Buffer writeShort(int value) {
         int index = writable(Short.BYTES);
-        storeShort(index, (short) value);
+        put(index, (short) value);
         writer = index + Short.BYTES;
         return this;
     }
@@ -173,7 +175,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
 
     @Override
     public final Buffer setInt(int index, int value) {
-        storeInt(written(index, Integer.BYTES), value);
+        put(written(index, Integer.BYTES), value);
         return this;
     }
 
@@ -185,7 +187,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     @Override
     public final Buffer writeInt(int value) {
         int index = writable(Integer.BYTES);
-        storeInt(index, value);
+        put(index, value);
         writer = index + Integer.BYTES;
         return this;
     }
@@ -197,7 +199,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
 
     @Override
     public final Buffer setLong(int index, long value) {
-        storeLong(written(index, Long.BYTES), value);
+        put(written(index, Long.BYTES), value);
         return this;
     }
 
@@ -209,7 +211,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     @Override
     public final Buffer writeLong(long value) {
         int index = writable(Long.BYTES);
-        storeLong(index, value);
+        put(index, value);
         writer = index + Long.BYTES;
         return this;
     }
@@ -272,7 +274,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
         var from = (IndexedBuffer) source;
         from.checkReadable(length);
         ensureWritable(length);
-        Runs.copy(from, from.reader, this, writer, length);
+        storeBytes(writer, from, from.reader, length);
         from.reader += length;
         writer += length;
         return this;
@@ -375,7 +377,7 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
     final ContiguousBuffer copyInto(ContiguousBuffer empty) {
         int length = writer - reader;
         try {
-            Runs.copy(this, reader, empty, 0, length);
+            empty.storeBytes(0, this, reader, length);
         } catch (RuntimeException closedByItsOwner) {
             empty.release();
             throw closedByItsOwner;
@@ -403,6 +405,25 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
             // A view that is kept by mistake looks empty.
             view.limit(0);
         }
+    }
+
+    // The choice between the two kinds of buffer has a method of its own. Made in one that goes on to use this, it hides
+    // from the compiler that a chain of writes has one receiver, so it is made for each write instead of once for a loop.
+
+    private void put(int index, byte value) {
+        storeByte(index, value);
+    }
+
+    private void put(int index, short value) {
+        storeShort(index, value);
+    }
+
+    private void put(int index, int value) {
+        storeInt(index, value);
+    }
+
+    private void put(int index, long value) {
+        storeLong(index, value);
     }
 
     private int written(int index, int width) {

@@ -36,18 +36,6 @@ public final class Runs {
         }
     }
 
-    static void copy(IndexedBuffer source, int sourceIndex, IndexedBuffer target, int index, int length) {
-        if (target instanceof ContiguousBuffer) {
-            copyOut(source, sourceIndex, target.segmentAt(index), target.offsetAt(index), length);
-            return;
-        }
-        for (int done = 0, run; done < length; done += run) {
-            int at = index + done;
-            run = Math.min(length - done, target.runAt(at));
-            copyOut(source, sourceIndex + done, target.segmentAt(at), target.offsetAt(at), run);
-        }
-    }
-
     static boolean equal(IndexedBuffer a, int aIndex, IndexedBuffer b, int bIndex, int length) {
         for (int done = 0, run; done < length; done += run) {
             int i = aIndex + done;
