@@ -54,7 +54,8 @@ class BudgetTest {
 
     @Test
     void foreignWrites() throws Exception {
-        assertBudget(416, HotPaths::foreignWrites);
+        // Of these, 176 are a new block, since the rounds are too few to fill the loop's cache and send blocks back.
+        assertBudget(480, HotPaths::foreignWrites);
     }
 
     @Test

@@ -10,6 +10,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.ArrayList;
@@ -99,6 +101,33 @@ class BufferTest extends AllocatorFixture {
             view.release();
         }
         assertEquals(0, pool.stats().usedBytes());
+    }
+
+    @Test
+    void anArrayOfAnyTypeCanBeWrappedAndReadOnlyMemoryCanBeRead() {
+        var memory = MemorySegment.ofArray(new long[3]);
+        try (Buffer writable = Buffer.wrap(memory).writerIndex(0);
+                Buffer readOnly = Buffer.wrap(memory.asReadOnly());
+                Buffer tail = pool.copyOf(new byte[] {5, 6, 7, 8, 9, 10, 11})) {
+            writable.writeByte(-1).writeShort(-2).writeInt(-3).writeLong(1L << 40);
+            writable.writeBytes(new byte[] {3, 4}).writeBytes(tail);
+            byte[] expected = ByteBuffer.allocate(24)
+                    .put((byte) -1)
+                    .putShort((short) -2)
+                    .putInt(-3)
+                    .putLong(1L << 40)
+                    .put(new byte[] {3, 4, 5, 6, 7, 8, 9, 10, 11})
+                    .array();
+            assertArrayEquals(expected, memory.toArray(ValueLayout.JAVA_BYTE));
+            for (Buffer buffer : List.of(writable, readOnly)) {
+                assertArrayEquals(expected, buffer.toByteArray());
+                assertEquals(-1, buffer.readByte());
+                assertEquals(-2, buffer.readShort());
+                assertEquals(-3, buffer.readInt());
+                assertEquals(1L << 40, buffer.readLong());
+                assertEquals(3, tail.clear().writeBytes(buffer).readByte());
+            }
+        }
     }
 
     @Test

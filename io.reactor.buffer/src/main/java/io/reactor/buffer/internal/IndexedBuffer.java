@@ -407,8 +407,10 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
         }
     }
 
-    // The choice between the two kinds of buffer has a method of its own. Made in one that goes on to use this, it hides
-    // from the compiler that a chain of writes has one receiver, so it is made for each write instead of once for a loop.
+    // The choice between the two kinds of buffer has a method of its own. Made in one that goes on to use this, it
+    // hides
+    // from the compiler that a chain of writes has one receiver, so it is made for each write instead of once for a
+    // loop.
 
     private void put(int index, byte value) {
         storeByte(index, value);

@@ -46,33 +46,42 @@ final class Output extends Sender {
         }
     }
 
-    /** Runs one write of the application's, as opposed to those that handlers derive from it. */
+    /**
+     * Runs one write of the application's, as opposed to those that handlers derive from it.
+     *
+     * <p>This is too long for the compiler to inline, on purpose. Inlined into a handler, the encoders behind it lie beyond
+     * the compiler's depth, and their smallest steps become calls: a small write then takes half as long again.
+     */
     void admit(HandlerContext from, Object message, @Nullable Promise<Channel> promise) {
-        if (writability.isAboveHighWater() && !enforceLimit()) {
-            Ownership.discard(message);
-            failLater(promise, writability.limitExceeded());
-            settle();
-            return;
+        long before = queue.bytes() + writability.heldByHandlers;
+        if (before > channel.options.highWaterBytes) {
+            if (!enforceLimit()) {
+                Ownership.discard(message);
+                failLater(promise, writability.limitExceeded());
+                settle();
+                return;
+            }
+            before = queue.bytes() + writability.heldByHandlers;
         }
         long start = enter();
-        long before = queue.bytes() + writability.heldByHandlers;
         inWatchedWrite = promise != null;
         try {
             from.passWrite(message, promise);
         } finally {
             inWatchedWrite = false;
             inCall = false;
+            if (promise == null) {
+                unwatchedEnd = queue.queuedTotal() != start ? queue.queuedTotal() : unwatchedEnd;
+                unwatchedHeld |= callStart != start;
+            }
+            // A write that ends the output is settled right here, which spares most streams a visit from the loop.
+            if (!needsSettling || isOpen()) {
+                reviewLater();
+            }
         }
-        if (promise == null) {
-            unwatchedEnd = queue.queuedTotal() != start ? queue.queuedTotal() : unwatchedEnd;
-            unwatchedHeld |= callStart != start;
-        }
-        // A write that ends the output is settled right here, which spares most streams a visit from the loop.
-        if (isOpen() || !needsSettling) {
-            reviewLater();
-        }
-        if (needsSettling || writability.isAboveHighWater()) {
-            writability.noteMessageSize(queue.bytes() + writability.heldByHandlers - before);
+        long after = queue.bytes() + writability.heldByHandlers;
+        if (needsSettling || after > channel.options.highWaterBytes) {
+            writability.noteMessageSize(after - before);
             settle();
         }
     }
