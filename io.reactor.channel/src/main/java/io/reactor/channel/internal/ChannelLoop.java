@@ -39,6 +39,7 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
     // These go first, so that what they give their connections leaves in the same pass.
     private final ArrayDeque<Output> unflushedStreams = new ArrayDeque<>();
     private @Nullable MemoryRelief relief;
+    private @Nullable ReaderWakeUps readerWakeUps;
     private long turnNumber;
 
     @SuppressWarnings("this-escape") // A manual clock starts at zero.
@@ -185,6 +186,13 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
             relief = MemoryRelief.start(this, channels);
         }
         return relief;
+    }
+
+    final ReaderWakeUps readerWakeUps() {
+        if (readerWakeUps == null) {
+            readerWakeUps = new ReaderWakeUps(this);
+        }
+        return readerWakeUps;
     }
 
     final void remove(DefaultChannel channel) {

@@ -41,6 +41,7 @@ public final class Mailbox extends ChannelHandler {
     private boolean pausing;
     private @Nullable Object lent;
     private int lentMark;
+    private boolean virtualReaderWaits;
     private boolean started;
     private boolean inputEnded;
     private boolean closed;
@@ -90,6 +91,7 @@ public final class Mailbox extends ChannelHandler {
 
     @Override
     public void channelRead(ChannelHandlerContext ctx, Object message) {
+        boolean wakesInBatch;
         lock.lock();
         try {
             if (abandoned || closed) {
@@ -102,10 +104,22 @@ public final class Mailbox extends ChannelHandler {
                 pausing = true;
                 channel.input.addPause();
             }
-            changed.signal();
+            wakesInBatch = virtualReaderWaits;
+            if (!wakesInBatch) {
+                changed.signal();
+            }
+            virtualReaderWaits = false;
         } finally {
             lock.unlock();
         }
+        if (wakesInBatch) {
+            channel.loop.readerWakeUps().add(this);
+        }
+    }
+
+    /** Called on any thread. */
+    void wakeReader() {
+        change(() -> {});
     }
 
     @Override
@@ -348,6 +362,7 @@ public final class Mailbox extends ChannelHandler {
             if (leftNanos <= 0) {
                 throw timedOut("nothing to read", timeoutNanos);
             }
+            virtualReaderWaits = Thread.currentThread().isVirtual();
             if (timeoutNanos == Nanos.FOREVER) {
                 changed.await();
             } else {

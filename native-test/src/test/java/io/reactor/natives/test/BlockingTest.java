@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.BlockingChannel;
+import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.LocalAddress;
@@ -32,6 +33,7 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Tag;
@@ -59,6 +61,31 @@ class BlockingTest extends ThreadsContract {
         peer.endOutput();
         peer.expect("one\ntwo\n");
         peer.expectEnd();
+    }
+
+    @Test
+    void sessionsWhoseInputComesInOneTurnAllWake() throws Exception {
+        var threads = new CopyOnWriteArrayList<Thread>();
+        Channel listener = listen(server(BlockingChannel.serve(connection -> {
+            threads.add(Thread.currentThread());
+            ECHO_SESSION.run(connection);
+        })));
+        var peers = new ArrayList<Peer>();
+        for (int i = 0; i < 20; i++) {
+            peers.add(dial(listener));
+        }
+        eventually(
+                "all sessions wait",
+                () -> threads.size() == peers.size()
+                        && threads.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING));
+        Runnable release = holdLoop();
+        for (Peer each : peers) {
+            each.send("hello");
+        }
+        release.run();
+        for (Peer each : peers) {
+            each.expect("hello");
+        }
     }
 
     @Test

@@ -1,0 +1,40 @@
+package io.reactor.channel.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Wakes the virtual threads for which a loop has input, several at a time. To wake one from the loop takes a system call
+ * whenever its carrier has gone to sleep, and from another virtual thread it takes only a place in the carrier's queue.
+ */
+final class ReaderWakeUps {
+    private static final int MAX_BATCH = 256;
+    // For fewer, the extra thread costs more than it saves.
+    private static final int MIN_BATCH = 4;
+
+    private final ChannelLoop loop;
+    private List<Mailbox> due = new ArrayList<>();
+
+    ReaderWakeUps(ChannelLoop loop) {
+        this.loop = loop;
+    }
+
+    void add(Mailbox mailbox) {
+        due.add(mailbox);
+        if (due.size() == 1) {
+            loop.later(this::wakeAll);
+        } else if (due.size() == MAX_BATCH) {
+            wakeAll();
+        }
+    }
+
+    private void wakeAll() {
+        List<Mailbox> batch = due;
+        due = new ArrayList<>();
+        if (batch.size() < MIN_BATCH) {
+            batch.forEach(Mailbox::wakeReader);
+        } else {
+            Thread.startVirtualThread(() -> batch.forEach(Mailbox::wakeReader));
+        }
+    }
+}
