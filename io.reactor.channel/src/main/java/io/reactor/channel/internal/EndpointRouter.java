@@ -40,6 +40,10 @@ final class EndpointRouter implements EndpointResults {
         // A handler that another thread added, or a pause that it took, before this arrived must not miss it.
         output.catchUp();
         input.received(message);
+        // Crossing the high-water mark would send too, but in the middle of a run that the kernel could carry as one.
+        if (channel.kind == ChannelKind.DATAGRAM && output.queue.bytes() > channel.options.lowWaterBytes) {
+            output.flush(channel.pipeline.tail);
+        }
     }
 
     @Override

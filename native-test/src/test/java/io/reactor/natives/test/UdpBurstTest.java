@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reactor.base.Future;
 import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelOption;
 import io.reactor.channel.Datagram;
@@ -103,6 +104,26 @@ class UdpBurstTest extends UdpContract {
         assertEquals(2000, KernelSocket.udp(receiver).nextPacketBytes());
         pause.resume();
         mailbox.expect(payloads(20, 100));
+    }
+
+    @Test
+    void theHighWaterMarkDoesNotCutTheSecondOfTwoBursts() throws Throwable {
+        assumeTrue(Platform.isNativeLinux(transport), "needs one of Linux's native transports");
+        ChannelHandler copies = ChannelHandler.onRead(Datagram.class, (ctx, request) -> {
+            for (int i = 0; i < 40; i++) {
+                ctx.write(request.share());
+            }
+        });
+        InetSocketAddress server = addressOf(bound(copies));
+        List<DatagramChannel> clients = List.of(bound(), bound());
+        clients.forEach(Channel::pauseReads);
+        Runnable release = holdLoop();
+        clients.forEach(client -> client.write(datagram(noise(1000), server)));
+        release.run();
+        for (DatagramChannel client : clients) {
+            letLoopTurn();
+            assertEquals(40_000, KernelSocket.udp(client).nextPacketBytes());
+        }
     }
 
     @Test
