@@ -30,11 +30,6 @@ public interface NonBlockingSocket extends PollableSocket {
     /** Returns the bytes received, zero if there are none yet, or {@link #END_OF_INPUT}. */
     int receive(MemorySegment into) throws IOException;
 
-    /** Returns whether a receive may leave room unused while more is waiting, with no event to say so. */
-    default boolean mayStopReceivingEarly() {
-        return false;
-    }
-
     /** Returns the bytes sent, zero if there is no room. The buffers' indices do not move. */
     long send(ContiguousBuffer[] buffers, int count) throws IOException;
 

@@ -31,7 +31,7 @@ public interface Poller {
     /** One socket's place in the poller. */
     interface Registration {
         /** Sets the flags that are wanted. A poller of edges may ignore it and report all. */
-        void interest(int flags);
+        void interest(int flags) throws IOException;
 
         /** Called just before the socket is closed. */
         void cancel();

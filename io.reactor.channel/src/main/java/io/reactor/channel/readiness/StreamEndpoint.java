@@ -17,7 +17,6 @@ public class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
 
     protected StreamEndpoint(NonBlockingSocket socket) {
         super(socket);
-        exceptional = socket.mayStopReceivingEarly();
     }
 
     @Override

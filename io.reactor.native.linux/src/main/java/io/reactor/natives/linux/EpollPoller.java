@@ -22,7 +22,10 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Readiness from epoll, as edges. A socket is registered once for everything, so pausing costs no system call. */
+/**
+ * Readiness from epoll. An internet socket is registered once, for all edges, so pausing costs no system call. A Unix
+ * socket is watched by level, which spares it an empty receive after each batch, and an event whenever its peer reads.
+ */
 final class EpollPoller implements Poller {
     private static final CFunction EPOLL_CREATE1 = new CFunction("epoll_create1");
     private static final CFunction EPOLL_CTL = new CFunction("epoll_ctl");
@@ -67,8 +70,11 @@ final class EpollPoller implements Poller {
 
     @Override
     public Registration register(PollableSocket socket, Watcher watcher) throws IOException {
-        int descriptor = ((PosixHandle) socket).descriptor();
-        long token = add(descriptor, EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLPRI, watcher);
+        var handle = (PosixHandle) socket;
+        if (handle.mayStopReceivingEarly()) {
+            return new Levels(handle.descriptor(), add(handle.descriptor(), 0, watcher));
+        }
+        long token = add(handle.descriptor(), EPOLLIN | EPOLLOUT | EPOLLRDHUP | EPOLLPRI, watcher);
         return new Registration() {
             @Override
             public void interest(int flags) {}
@@ -122,15 +128,19 @@ final class EpollPoller implements Poller {
 
     private long add(int descriptor, int wanted, Watcher watcher) throws IOException {
         long token = watchers.add(watcher);
-        MemorySegment event = Scratch.current().value;
-        event.set(JAVA_INT, 0, wanted | EPOLLET);
-        event.set(JAVA_LONG_UNALIGNED, linux.architecture.epollDataOffset, token);
-        int result = EPOLL_CTL.call(epoll, Linux.EPOLL_CTL_ADD, descriptor, event.address());
+        int result = control(Linux.EPOLL_CTL_ADD, descriptor, wanted | EPOLLET, token);
         if (result < 0) {
             watchers.remove(token);
         }
         LIBC.check(result);
         return token;
+    }
+
+    private int control(int operation, int descriptor, int wanted, long token) {
+        MemorySegment event = Scratch.current().value;
+        event.set(JAVA_INT, 0, wanted);
+        event.set(JAVA_LONG_UNALIGNED, linux.architecture.epollDataOffset, token);
+        return EPOLL_CTL.call(epoll, operation, descriptor, event.address());
     }
 
     private int waitMillis(long timeoutNanos) {
@@ -147,5 +157,29 @@ final class EpollPoller implements Poller {
                 Linux.SYS_EPOLL_PWAIT2, epoll, events.address(), MAX_EVENTS, timespec, 0, SIGNAL_SET_BYTES);
         hasPreciseWait = result != -Linux.ENOSYS && result != -Linux.EPERM;
         return hasPreciseWait ? result : waitMillis(timeoutNanos);
+    }
+
+    /** The kernel reports a hang-up whether asked or not, so a socket that wants nothing goes back to edges. */
+    private final class Levels implements Registration {
+        private final int descriptor;
+        private final long token;
+
+        Levels(int descriptor, long token) {
+            this.descriptor = descriptor;
+            this.token = token;
+        }
+
+        @Override
+        public void interest(int flags) throws IOException {
+            int wanted = ((flags & READABLE) != 0 ? EPOLLIN : 0) | ((flags & WRITABLE) != 0 ? EPOLLOUT : 0);
+            LIBC.check(control(Linux.EPOLL_CTL_MOD, descriptor, wanted == 0 ? EPOLLET : wanted, token));
+        }
+
+        @Override
+        public void cancel() {
+            // A forked child may keep the socket in the set for a while, where a level would make the loop spin.
+            control(Linux.EPOLL_CTL_MOD, descriptor, EPOLLET, token);
+            watchers.remove(token);
+        }
     }
 }

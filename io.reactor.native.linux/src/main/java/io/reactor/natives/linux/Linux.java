@@ -23,6 +23,7 @@ final class Linux implements PosixSystem {
     static final int SYS_EPOLL_PWAIT2 = 441;
 
     static final int EPOLL_CTL_ADD = 1;
+    static final int EPOLL_CTL_MOD = 3;
     static final int EPOLLIN = 0x1;
     static final int EPOLLPRI = 0x2;
     static final int EPOLLOUT = 0x4;

@@ -41,7 +41,11 @@ final class UringPoller implements Poller {
 
     @Override
     public Registration register(PollableSocket socket, Watcher watcher) {
-        var poll = new PollRequest(this, ((PosixHandle) socket).descriptor(), watcher);
+        var handle = (PosixHandle) socket;
+        var poll = new PollRequest(
+                this,
+                handle.descriptor(),
+                handle.mayStopReceivingEarly() ? flags -> watcher.ready(flags | EXCEPTIONAL) : watcher);
         return new Registration() {
             @Override
             public void interest(int flags) {

@@ -43,6 +43,14 @@ public abstract class PosixHandle implements PollableSocket {
         return descriptor;
     }
 
+    /**
+     * Returns whether a receive may leave room unused while more is waiting, with no edge to say so. On a Unix socket it
+     * ends behind the bytes that a descriptor was passed with.
+     */
+    public final boolean mayStopReceivingEarly() {
+        return family == Constant.AF_UNIX;
+    }
+
     /** Writes the address as this socket takes it, and returns the length. */
     public final int encode(SocketAddress address, MemorySegment target) throws SocketException {
         return SocketAddresses.write(system, family, address, target);

@@ -131,12 +131,6 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
     }
 
     @Override
-    public boolean mayStopReceivingEarly() {
-        // A receive ends behind the bytes that a descriptor was passed with.
-        return family == Constant.AF_UNIX;
-    }
-
-    @Override
     public long unacknowledgedBytes() {
         // What a Unix socket has sent is with its peer at once.
         return family == Constant.AF_UNIX ? 0 : Math.max(system.unacknowledgedBytes(descriptor()), -1);

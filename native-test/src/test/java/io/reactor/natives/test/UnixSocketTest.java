@@ -8,7 +8,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
+import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.ChannelOption;
+import io.reactor.channel.ReadPause;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;
@@ -70,6 +73,33 @@ class UnixSocketTest extends Contract {
         done(accepted).close();
         assertArrayEquals("answer".getBytes(UTF_8), readAll(peer));
         recorder.assertLife("read", "inputEnded");
+    }
+
+    @Test
+    void aPausedSocketWhosePeerHasGoneLeavesTheLoopIdle() throws Exception {
+        var recorder = new Recorder();
+        var pause = new CompletableFuture<ReadPause>();
+        done(server(recorder)
+                .childPipeline(pipeline -> pipeline.addFirst(new ChannelHandler() {
+                    @Override
+                    public void channelReadComplete(ChannelHandlerContext ctx) {
+                        if (!pause.isDone()) {
+                            pause.complete(ctx.pauseReads());
+                        }
+                    }
+                }))
+                .bind(address));
+        try (SocketChannel peer = SocketChannel.open(address)) {
+            peer.write(UTF_8.encode("one"));
+            done(pause);
+            peer.write(UTF_8.encode("two"));
+        }
+        LoopThread.of(loops).assertGoesIdle();
+        assertEquals("one", recorder.text());
+        done(pause).resume();
+        recorder.await("inputEnded");
+        assertEquals("onetwo", recorder.text());
+        LoopThread.of(loops).assertGoesIdle();
     }
 
     @Test
