@@ -17,6 +17,7 @@ import org.openjdk.jmh.annotations.TearDown;
  */
 public abstract class CodecEcho<L extends Loop> {
     private static final int RESPONSE_BYTES = 115;
+    private static final int RTSP_RESPONSE_BYTES = 31;
     private static final int READS_PER_TASK = 64;
     private static final int TASKS_TO_RESUME = 1000;
 
@@ -69,9 +70,10 @@ public abstract class CodecEcho<L extends Loop> {
 
     private void check(CodecLoad load, long plainBytes, int rounds) {
         boolean right = switch (load.codec) {
-            case GZIP -> writtenBytes > plainBytes / 10 && writtenBytes < plainBytes;
+            case GZIP, DEFLATED_WEBSOCKET -> writtenBytes > plainBytes / 10 && writtenBytes < plainBytes;
             case GUNZIP -> writtenBytes == plainBytes;
             case HTTP -> writtenBytes == plainBytes / load.messageBytes * RESPONSE_BYTES && fieldCharacters > 0;
+            case RTSP -> writtenBytes == plainBytes / load.messageBytes * RTSP_RESPONSE_BYTES;
             case PROTOBUF, LINES -> writtenBytes == (long) rounds * round.size() * round.getFirst().length;
         };
         if (!right) {

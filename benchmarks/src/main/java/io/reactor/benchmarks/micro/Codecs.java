@@ -117,4 +117,28 @@ public class Codecs {
     public void httpNetty(Loop.Netty loop, NettyCodecs codecs) throws Exception {
         codecs.echo(loop, CodecLoad.HTTP, SOME);
     }
+
+    @Benchmark
+    @OperationsPerInvocation(SOME)
+    public void rtspReactor(Loop.Reactor loop, ReactorCodecs codecs) throws Exception {
+        codecs.echo(loop, CodecLoad.RTSP, SOME);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(SOME)
+    public void rtspNetty(Loop.Netty loop, NettyCodecs codecs) throws Exception {
+        codecs.echo(loop, CodecLoad.RTSP, SOME);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(SOME)
+    public void deflatedWebSocketReactor(Loop.Reactor loop, ReactorCodecs codecs) throws Exception {
+        codecs.echo(loop, CodecLoad.DEFLATED_WEBSOCKET, SOME);
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(SOME)
+    public void deflatedWebSocketNetty(Loop.Netty loop, NettyCodecs codecs) throws Exception {
+        codecs.echo(loop, CodecLoad.DEFLATED_WEBSOCKET, SOME);
+    }
 }

@@ -139,6 +139,27 @@ public record MicroRow(String name, String work, Goal goal, Class<?> type, Strin
                     "http",
                     Choice.ALLOCATOR),
             new MicroRow(
+                    "rtsp-codec",
+                    "parse an RTSP request and encode its response",
+                    Goal.TWICE,
+                    Codecs.class,
+                    "rtsp",
+                    Choice.ALLOCATOR),
+            new MicroRow(
+                    "ws-deflate",
+                    "read and write a compressed WebSocket message of 1 KiB",
+                    Goal.LEVEL,
+                    Codecs.class,
+                    "deflatedWebSocket",
+                    Choice.NONE),
+            new MicroRow(
+                    "channel-pool",
+                    "borrow an idle connection on its loop, and give it back",
+                    Goal.TWICE,
+                    Borrowing.class,
+                    "idle",
+                    Choice.NONE),
+            new MicroRow(
                     "thread-local",
                     "FastThreadLocal.get on a loop",
                     Goal.LEVEL,

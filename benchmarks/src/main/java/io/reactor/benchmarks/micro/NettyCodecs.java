@@ -25,7 +25,9 @@ import io.netty.handler.codec.string.StringDecoder;
 import io.netty.util.AsciiString;
 import io.reactor.benchmarks.harness.BrowserRequest;
 import io.reactor.benchmarks.netty.NettyHttp;
+import io.reactor.benchmarks.netty.NettyRtsp;
 import io.reactor.benchmarks.netty.NettyTransport;
+import io.reactor.benchmarks.netty.NettyWebSocket;
 import java.net.SocketAddress;
 import java.util.List;
 import org.openjdk.jmh.annotations.Scope;
@@ -74,6 +76,8 @@ public class NettyCodecs extends CodecEcho<Loop.Netty> {
             case HTTP ->
                 NettyHttp.handlers(request -> FIELDS_READ.forEach(
                         name -> fieldCharacters += request.headers().get(name).length()));
+            case RTSP -> NettyRtsp.handlers();
+            case DEFLATED_WEBSOCKET -> NettyWebSocket.compressingHandlers();
             case GZIP -> new ChannelHandler[] {new JdkZlibEncoder(ZlibWrapper.GZIP)};
             case GUNZIP -> new ChannelHandler[] {new JdkZlibDecoder(ZlibWrapper.GZIP, NO_LIMIT)};
         };

@@ -17,6 +17,10 @@ import io.reactor.codec.Strings;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.HttpServerCodec;
+import io.reactor.http.rtsp.RtspCodec;
+import io.reactor.http.rtsp.RtspRequest;
+import io.reactor.http.rtsp.RtspResponse;
+import io.reactor.http.websocket.WebSocketServerCodec;
 import java.net.SocketAddress;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +59,15 @@ public class ReactorCodecs extends CodecEcho<Loop.Reactor> {
                 new ChannelHandler[] {
                     HttpServerCodec.create(
                             exchange -> exchange.addLast(ChannelHandler.onRead(HttpRequest.class, this::answer)))
+                };
+            case RTSP ->
+                new ChannelHandler[] {
+                    RtspCodec.create(),
+                    ChannelHandler.onRead(RtspRequest.class, (ctx, request) -> ctx.write(RtspResponse.to(request, 200)))
+                };
+            case DEFLATED_WEBSOCKET ->
+                new ChannelHandler[] {
+                    WebSocketServerCodec.builder().compression(true).build(), echo
                 };
             case GZIP -> new ChannelHandler[] {Compression.GZIP.encoder(), echo};
             case GUNZIP -> new ChannelHandler[] {Compression.GZIP.decoder(), echo};
