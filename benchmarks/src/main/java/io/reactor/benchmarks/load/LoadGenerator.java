@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** The peer of a process under test, on plain JDK NIO, so that it favours neither library. It runs on the caller's thread. */
@@ -23,8 +24,8 @@ public final class LoadGenerator implements AutoCloseable {
     private final Selector selector = Selector.open();
     private final List<Client> clients = new ArrayList<>();
     private final ByteBuffer scratch;
-    private final Histogram latencyNanos = new Histogram(3);
     private final Consumer<SelectionKey> onReady = this::serve;
+    private Histogram latencyNanos = new Histogram(3);
     private boolean issuing;
 
     public LoadGenerator(Load load) throws IOException {
@@ -44,14 +45,13 @@ public final class LoadGenerator implements AutoCloseable {
     }
 
     /** Applies the load for a time, and returns the latency of each reply. */
-    public Histogram run(Duration time) throws IOException {
-        latencyNanos.reset();
+    public Latencies run(Duration time) throws IOException {
         if (load instanceof PacedLoad paced) {
-            keepPace(paced.perSecond(), time);
-        } else {
-            keepWindowsFull(time);
+            return keepPace(paced.perSecond(), time);
         }
-        return latencyNanos.copy();
+        latencyNanos.reset();
+        keepWindowsFull(time);
+        return new Latencies(latencyNanos.copy());
     }
 
     /** Has one window of requests answered on every connection. */
@@ -100,12 +100,19 @@ public final class LoadGenerator implements AutoCloseable {
      * A request's latency counts from when it fell due, however late it could be sent, and none is skipped. So a stall
      * shows in every request that it held up. This spins, because sleeping is too coarse.
      */
-    private void keepPace(int perSecond, Duration time) throws IOException {
+    private Latencies keepPace(int perSecond, Duration time) throws IOException {
         issuing = false;
-        long start = System.nanoTime();
         long intervalNanos = 1_000_000_000L / perSecond;
+        long requests = time.toNanos() / intervalNanos;
+        // At their full size from the start, so that the generator adds no delay of its own.
+        List<Histogram> slices = Stream.generate(
+                        () -> new Histogram(time.plus(PATIENCE).toNanos() * 2, 3))
+                .limit(Math.max(1, time.dividedBy(PacedLoad.SLICE)))
+                .toList();
+        long start = System.nanoTime();
         long deadline = start + time.plus(PATIENCE).toNanos();
-        for (long sent = 0; sent < time.toNanos() / intervalNanos; ) {
+        for (long sent = 0; sent < requests; ) {
+            latencyNanos = slices.get((int) (sent * slices.size() / requests));
             long due = start + sent * intervalNanos;
             long now = System.nanoTime();
             Client client = clients.get((int) (sent % clients.size()));
@@ -119,6 +126,8 @@ public final class LoadGenerator implements AutoCloseable {
             poll(false);
         }
         drain();
+        latencyNanos = new Histogram(3);
+        return new Latencies(slices);
     }
 
     private long missingReplies() {

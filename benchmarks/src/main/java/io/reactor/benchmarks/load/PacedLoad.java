@@ -3,9 +3,13 @@ package io.reactor.benchmarks.load;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.channels.Selector;
+import java.time.Duration;
 
 /** Requests that fall due at a fixed rate, whether or not the server keeps up. Each client has one in flight at most. */
 public record PacedLoad(Load inner, int perSecond) implements Load {
+    /** Short enough that most slices escape the machine's other threads, which take a core for milliseconds at a time. */
+    static final Duration SLICE = Duration.ofMillis(20);
+
     @Override
     public int clients() {
         return inner.clients();
@@ -14,6 +18,12 @@ public record PacedLoad(Load inner, int perSecond) implements Load {
     @Override
     public int readBytes() {
         return inner.readBytes();
+    }
+
+    /** A JIT that is quiet enough for throughput still takes the loop's core for milliseconds at a time. */
+    @Override
+    public long leastWarmupMessages() {
+        return 5L * perSecond;
     }
 
     @Override

@@ -99,14 +99,16 @@ public final class MicroComparison {
                     new PrintStream(log, true, StandardCharsets.UTF_8), VerboseMode.NORMAL);
             try {
                 BenchmarkResult result = new Runner(options, format).runSingle().getAggregatedResult();
-                result.getIterationResults()
-                        .forEach(iteration ->
-                                scores.add(iteration.getPrimaryResult().getScore()));
+                var iterations = Samples.of(
+                        result.getIterationResults(),
+                        each -> each.getPrimaryResult().getScore());
+                // They share one JVM's compiled code, so together they are one sample.
+                scores.add(iterations.median());
+                System.err.printf("%s: %s: %s ns%n", rowName, label, iterations);
             } catch (RunnerException e) {
                 System.err.print(log.toString(StandardCharsets.UTF_8));
                 throw e;
             }
-            System.err.printf("%s: %s: %s ns%n", rowName, label, new Samples(scores));
         }
 
         Side side() {

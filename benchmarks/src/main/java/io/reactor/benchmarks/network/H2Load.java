@@ -1,6 +1,7 @@
 package io.reactor.benchmarks.network;
 
 import io.reactor.benchmarks.load.Client;
+import io.reactor.benchmarks.load.Latencies;
 import io.reactor.benchmarks.load.Load;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public record H2Load(int clients, int streams, int bodyBytes, boolean tls) imple
             meter.stop();
             long responses = countResponses(output.readAllAsString() + "Exit status "
                     + process.onExit().join().exitValue());
-            return meter.round(responses, sampleLatency(server));
+            return meter.round(responses, new Latencies(sampleLatency(server)));
         } finally {
             process.destroyForcibly();
         }

@@ -103,7 +103,7 @@ public final class MemoryComparison {
 
         Side side(String setup) {
             String label = String.format(Locale.ROOT, "%s: %,.0f heap + %,.0f native", setup, heapBytes, nativeBytes);
-            return new Side(label, new Samples(List.of(total())));
+            return new Side(label, Samples.of(total()));
         }
     }
 }

@@ -4,7 +4,6 @@ import io.reactor.benchmarks.harness.Cores;
 import io.reactor.benchmarks.harness.Settings;
 import io.reactor.benchmarks.load.PacedLoad;
 import io.reactor.benchmarks.report.Result;
-import io.reactor.benchmarks.report.Samples;
 import io.reactor.benchmarks.report.Side;
 import io.reactor.benchmarks.report.Unit;
 import io.reactor.benchmarks.trial.NettyVariant;
@@ -12,7 +11,6 @@ import io.reactor.channel.Transport;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.HdrHistogram.Histogram;
 
 /** Measures network rows in alternating rounds. A row takes over the last row's processes if it would start the same. */
 public final class NetworkComparison implements AutoCloseable {
@@ -20,7 +18,7 @@ public final class NetworkComparison implements AutoCloseable {
     private static final Unit LATENCY = Unit.cost("µs at p99");
     private static final int TRIAL_ROUNDS = 3;
 
-    /** One hiccup of the machine spoils a round's p99, so a fixed-rate row cuts each round into several. */
+    /** The machine's p99 drifts within a second, so the sides of a fixed-rate row take turns more often. */
     private static final int PACED_CUTS = 4;
 
     private final Settings settings;
@@ -48,11 +46,7 @@ public final class NetworkComparison implements AutoCloseable {
                 contenders.add(new Contender(row, isOurs ? server.transport() : rival, server));
             }
             alternate(contenders, settings.rounds() * cuts(row));
-            return new Result(
-                    row.load() instanceof PacedLoad ? LATENCY : THROUGHPUT,
-                    contenders.getFirst().side(),
-                    contenders.size() > 1 ? contenders.getLast().side() : null,
-                    contenders.stream().anyMatch(Contender::wasCompiling) ? "the JIT was still at work" : "");
+            return resultOf(row, contenders);
         } catch (IOException | RuntimeException e) {
             close();
             throw e;
@@ -65,7 +59,7 @@ public final class NetworkComparison implements AutoCloseable {
                 var server = new ServerProcess(rival(row, netty), cores)) {
             var contender = new Contender(row, netty.toString(), server);
             alternate(List.of(contender), TRIAL_ROUNDS * cuts(row));
-            double median = contender.side().samples().median();
+            double median = resultOf(row, List.of(contender)).ours().samples().median();
             return row.load() instanceof PacedLoad ? 1e6 / median : median;
         }
     }
@@ -76,6 +70,29 @@ public final class NetworkComparison implements AutoCloseable {
         servers.forEach(ServerProcess::close);
         servers.clear();
         running = List.of();
+    }
+
+    private static Result resultOf(NetworkRow row, List<Contender> contenders) {
+        List<Rounds> rounds = contenders.stream()
+                .map(each -> new Rounds(each.label, each.rounds))
+                .toList();
+        var notes = new ArrayList<String>();
+        List<Side> sides;
+        if (row.load() instanceof PacedLoad) {
+            var paced = new PacedResult(rounds);
+            sides = paced.sides();
+            notes.add(paced.note());
+        } else {
+            sides = rounds.stream().map(Rounds::throughput).toList();
+        }
+        if (rounds.stream().anyMatch(Rounds::wereCompiling)) {
+            notes.add("the JIT was still at work");
+        }
+        return new Result(
+                row.load() instanceof PacedLoad ? LATENCY : THROUGHPUT,
+                sides.getFirst(),
+                sides.size() > 1 ? sides.getLast() : null,
+                String.join("; ", notes));
     }
 
     private static int cuts(NetworkRow row) {
@@ -137,37 +154,6 @@ public final class NetworkComparison implements AutoCloseable {
             }
             rounds.add(round);
             System.err.printf("%s: %s: %s%n", row.name(), label, round);
-        }
-
-        boolean wasCompiling() {
-            return Samples.of(rounds, Round::compilerShare).median() > WarmUp.QUIET_COMPILERS;
-        }
-
-        Side side() {
-            // User time is sampled, so it is taken over all rounds together.
-            double userSeconds = rounds.stream()
-                    .mapToDouble(round -> round.cpu().userSeconds())
-                    .sum();
-            return new Side(
-                    label,
-                    row.load() instanceof PacedLoad ? micros(99) : Samples.of(rounds, Round::perCpuSecond),
-                    1e9
-                            * userSeconds
-                            / rounds.stream().mapToLong(Round::messages).sum(),
-                    micros(50).median(),
-                    micros(99).median(),
-                    row.load() instanceof PacedLoad ? overallMicros(99.9) : Double.NaN);
-        }
-
-        /** Takes all rounds together, so that a stall in only a few of them still shows. */
-        private double overallMicros(double percentile) {
-            var nanos = new Histogram(3);
-            rounds.forEach(round -> nanos.add(round.latencyNanos()));
-            return nanos.getValueAtPercentile(percentile) / 1e3;
-        }
-
-        private Samples micros(double percentile) {
-            return Samples.of(rounds, round -> round.micros(percentile));
         }
     }
 }

@@ -1,19 +1,19 @@
 package io.reactor.benchmarks.network;
 
+import io.reactor.benchmarks.load.Latencies;
 import io.reactor.benchmarks.load.Load;
 import io.reactor.benchmarks.load.LoadGenerator;
 import io.reactor.benchmarks.load.TlsLoad;
 import io.reactor.benchmarks.report.Table;
 import java.io.IOException;
 import java.time.Duration;
-import org.HdrHistogram.Histogram;
 
 /**
  * What a server did under load for a time.
  *
  * @param compilerShare of a core, leaving out what the JIT did for the connects and handshakes before that time
  */
-record Round(long messages, double wallSeconds, CpuTime cpu, double compilerShare, Histogram latencyNanos) {
+record Round(long messages, double wallSeconds, CpuTime cpu, double compilerShare, Latencies latencies) {
     /** Keeps connecting and first reads out of the figures. */
     static final Duration LEAD_IN = Duration.ofMillis(150);
 
@@ -31,10 +31,10 @@ record Round(long messages, double wallSeconds, CpuTime cpu, double compilerShar
             generator.exchangeOnce();
             generator.run(LEAD_IN);
             var meter = new Meter(server);
-            Histogram latencyNanos = generator.run(time);
+            Latencies latencies = generator.run(time);
             meter.stop();
             generator.drain();
-            return meter.round(latencyNanos.getTotalCount(), latencyNanos);
+            return meter.round(latencies.count(), latencies);
         }
     }
 
@@ -59,8 +59,8 @@ record Round(long messages, double wallSeconds, CpuTime cpu, double compilerShar
             compilerSeconds = server.compilerSeconds() - compilerSeconds;
         }
 
-        Round round(long messages, Histogram latencyNanos) {
-            return new Round(messages, wallSeconds, cpu, compilerSeconds / wallSeconds, latencyNanos);
+        Round round(long messages, Latencies latencies) {
+            return new Round(messages, wallSeconds, cpu, compilerSeconds / wallSeconds, latencies);
         }
     }
 
@@ -68,14 +68,12 @@ record Round(long messages, double wallSeconds, CpuTime cpu, double compilerShar
         return messages / cpu.totalSeconds();
     }
 
-    double micros(double percentile) {
-        return latencyNanos.getValueAtPercentile(percentile) / 1e3;
-    }
-
     @Override
     public String toString() {
         return "%s per CPU second, %s per second, p99 %s µs"
                 .formatted(
-                        Table.number(perCpuSecond()), Table.number(messages / wallSeconds), Table.number(micros(99)));
+                        Table.number(perCpuSecond()),
+                        Table.number(messages / wallSeconds),
+                        Table.number(latencies.micros(99)));
     }
 }

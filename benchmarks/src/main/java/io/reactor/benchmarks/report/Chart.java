@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A bar for each row, from 1× to its ratio on a log scale, as SVG. It has its own ground, in light or dark. */
 final class Chart {
-    private static final int WIDTH = 900;
+    private static final int WIDTH = 950;
     private static final int NAMES_END = 170;
     private static final int PLOT_START = 190;
     private static final int PIXELS_PER_DOUBLING = 85;
@@ -22,6 +22,7 @@ final class Chart {
             .title { font-size: 15px; font-weight: 600 }
             .ground { fill: #ffffff } .stripe { fill: #f3f5f7 } .grid { fill: #d0d7de } .ink { fill: #1f2328 }
             .met { fill: #2f7ed8 } .level { fill: #8c959f } .missed { fill: #e3a008 } .behind { fill: #d1242f }
+            .unclear { fill: #a475f9 }
             @media (prefers-color-scheme: dark) {
               text, .ink { fill: #e6edf3 }
               .ground { fill: #0d1117 } .stripe { fill: #161b22 } .grid { fill: #30363d }
@@ -88,7 +89,8 @@ final class Chart {
             box("ink", x(ratios.min()), x(ratios.max()), y, 1);
             text(RATIOS_END, y, "end", Table.ratio(ratios.median()));
             box(verdict.word, RATIOS_END + 8, RATIOS_END + 14, y, 12);
-            words = verdict.describe(result, row.goal()) + (Verdict.isP99Behind(result) ? ", p99 behind" : "");
+            P99Verdict p99 = P99Verdict.of(result);
+            words = verdict.describe(result, row.goal()) + (p99 == P99Verdict.NOT_BEHIND ? "" : ", " + p99.words);
         }
         goalMark(x(row.goal().ratio()), y);
         text(RATIOS_END + 20, y, "start", words);

@@ -65,13 +65,15 @@ public final class Page {
                 verdicts.add(Verdict.of(result, row.goal()));
             }
         }
-        return "Of %d rows: %s, %d not measured. The p99 is behind in %d."
+        List<P99Verdict> p99s = results.values().stream().map(P99Verdict::of).toList();
+        return "Of %d rows: %s, %d not measured. The p99 is behind in %d, and perhaps in %d more."
                 .formatted(
                         rows.size(),
                         Stream.of(Verdict.values())
                                 .map(verdict -> Collections.frequency(verdicts, verdict) + " " + verdict.word)
                                 .collect(Collectors.joining(", ")),
                         rows.size() - results.size(),
-                        results.values().stream().filter(Verdict::isP99Behind).count());
+                        Collections.frequency(p99s, P99Verdict.BEHIND),
+                        Collections.frequency(p99s, P99Verdict.UNCLEAR));
     }
 }

@@ -24,6 +24,11 @@ public record Result(Unit unit, Side ours, @Nullable Side rival, String note) {
         return unit.moreIsBetter() ? ours.samples().over(theirs) : theirs.over(ours.samples());
     }
 
+    /** Returns our p99 over the rival's in each turn. */
+    Samples p99Shares() {
+        return rival == null ? Samples.of(Double.NaN) : ours.p99Micros().over(rival.p99Micros());
+    }
+
     /** Returns our figure over the rival's, or NaN if there is none. */
     double share(ToDoubleFunction<Side> figure) {
         return rival == null ? Double.NaN : figure.applyAsDouble(ours) / figure.applyAsDouble(rival);

@@ -74,11 +74,15 @@ public final class ResultFile {
     private static Side readSide(Iterator<String> cells) {
         return new Side(
                 cells.next(),
-                Samples.of(List.of(cells.next().split(" ", -1)), Double::parseDouble),
+                readSamples(cells.next()),
                 Double.parseDouble(cells.next()),
                 Double.parseDouble(cells.next()),
-                Double.parseDouble(cells.next()),
+                readSamples(cells.next()),
                 Double.parseDouble(cells.next()));
+    }
+
+    private static Samples readSamples(String cell) {
+        return Samples.of(List.of(cell.split(" ", -1)), Double::parseDouble);
     }
 
     private void save() throws IOException {
@@ -105,11 +109,15 @@ public final class ResultFile {
         return String.join(
                 "\t",
                 side.label(),
-                side.samples().values().stream().map(ResultFile::number).collect(Collectors.joining(" ")),
+                numbers(side.samples()),
                 number(side.userNanos()),
                 number(side.p50Micros()),
-                number(side.p99Micros()),
+                numbers(side.p99Micros()),
                 number(side.p999Micros()));
+    }
+
+    private static String numbers(Samples samples) {
+        return samples.values().stream().map(ResultFile::number).collect(Collectors.joining(" "));
     }
 
     private static String number(double value) {

@@ -63,9 +63,9 @@ public final class ResultTable {
                                 ? result.ours().samples()
                                 : pair(result, side -> side.samples().median())) + " "
                         + result.unit().label(),
-                pairAndShare(result, Side::userNanos),
+                pair(result, Side::userNanos) + share(Samples.of(result.share(Side::userNanos))),
                 pair(result, Side::p50Micros),
-                pairAndShare(result, Side::p99Micros),
+                pair(result, side -> side.p99Micros().median()) + share(result.p99Shares()),
                 pair(result, Side::p999Micros),
                 row.work(),
                 result.ours().label()
@@ -78,7 +78,8 @@ public final class ResultTable {
         String word = verdict == Verdict.MET || verdict == Verdict.LEVEL
                 ? verdict.word
                 : "**" + verdict.describe(result, goal) + "**";
-        return word + (Verdict.isP99Behind(result) ? ", **p99 behind**" : "");
+        P99Verdict p99 = P99Verdict.of(result);
+        return p99 == P99Verdict.NOT_BEHIND ? word : word + ", **" + p99.words + "**";
     }
 
     private static String pair(Result result, ToDoubleFunction<Side> figure) {
@@ -90,8 +91,7 @@ public final class ResultTable {
         return Table.number(ours) + (rival == null ? "" : " / " + Table.number(figure.applyAsDouble(rival)));
     }
 
-    private static String pairAndShare(Result result, ToDoubleFunction<Side> figure) {
-        double share = result.share(figure);
-        return pair(result, figure) + (Double.isFinite(share) ? " = " + Table.number(share) : "");
+    private static String share(Samples shares) {
+        return Double.isFinite(shares.median()) ? " = " + shares : "";
     }
 }

@@ -9,17 +9,33 @@ import java.util.stream.IntStream;
 
 /** Repeated measurements of one figure, in the order in which they were taken. */
 public record Samples(List<Double> values) {
+    /** How often luck alone may put the true median outside a bound. */
+    private static final double CHANCE = 0.05;
+
     public Samples {
         values = List.copyOf(values);
+    }
+
+    public static Samples of(double only) {
+        return new Samples(List.of(only));
     }
 
     public static <T> Samples of(Collection<T> measurements, ToDoubleFunction<T> figure) {
         return new Samples(measurements.stream().map(figure::applyAsDouble).toList());
     }
 
+    /** Between two samples it takes the geometric mean, so that swapping the sides of a ratio gives its reciprocal. */
     public double median() {
-        List<Double> sorted = values.stream().sorted().toList();
-        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+        return Math.sqrt(ranked((values.size() - 1) / 2) * ranked(values.size() / 2));
+    }
+
+    /** Returns what the true median is very likely at least: the least of 5 samples, or the sixth least of 20. */
+    double lowerBound() {
+        return ranked(strays());
+    }
+
+    double upperBound() {
+        return ranked(values.size() - 1 - strays());
     }
 
     double min() {
@@ -51,5 +67,24 @@ public record Samples(List<Double> values) {
     @Override
     public String toString() {
         return Table.number(median()) + spread();
+    }
+
+    private double ranked(int rank) {
+        return values.stream().sorted().toList().get(rank);
+    }
+
+    /** Returns how many samples at one end a sign test lets us pass over. */
+    private int strays() {
+        int count = values.size();
+        double exactly = Math.pow(0.5, count);
+        double atMost = exactly;
+        for (int strays = 0; strays < count / 2; strays++) {
+            exactly *= (count - strays) / (strays + 1.0);
+            atMost += exactly;
+            if (atMost > CHANCE) {
+                return strays;
+            }
+        }
+        return 0;
     }
 }

@@ -7,8 +7,8 @@ package io.reactor.benchmarks.report;
  * @param userNanos user CPU for each message
  */
 public record Side(
-        String label, Samples samples, double userNanos, double p50Micros, double p99Micros, double p999Micros) {
+        String label, Samples samples, double userNanos, double p50Micros, Samples p99Micros, double p999Micros) {
     public Side(String label, Samples samples) {
-        this(label, samples, Double.NaN, Double.NaN, Double.NaN, Double.NaN);
+        this(label, samples, Double.NaN, Double.NaN, Samples.of(Double.NaN), Double.NaN);
     }
 }

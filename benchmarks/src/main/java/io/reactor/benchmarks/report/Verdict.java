@@ -5,10 +5,12 @@ enum Verdict {
     MET("met"),
     /** Short of a goal of 1× by less than the noise. */
     LEVEL("level"),
+    /** The median is met or behind, but the rounds disagree too much to say so. */
+    UNCLEAR("unclear"),
     MISSED("missed"),
     BEHIND("behind");
 
-    private static final double NOISE = 0.05;
+    static final double NOISE = 0.05;
 
     final String word;
 
@@ -17,25 +19,26 @@ enum Verdict {
     }
 
     static Verdict of(Result result, Goal goal) {
-        double ratio = result.ratios().median();
+        Samples ratios = result.ratios();
+        double ratio = ratios.median();
         if (ratio < 1 - NOISE) {
-            return BEHIND;
+            return ratios.upperBound() < 1 ? BEHIND : UNCLEAR;
         }
         if (goal.onAThirdOfUserCpu() && !(result.share(Side::userNanos) <= 1.0 / 3)) {
             return MISSED;
         }
         if (ratio >= goal.ratio()) {
-            return MET;
+            return ratios.lowerBound() > (1 - NOISE) * goal.ratio() ? MET : UNCLEAR;
         }
         return goal.ratio() <= 1 ? LEVEL : MISSED;
     }
 
-    /** Names it, and says so if the ratio is reached and only the user CPU is not. */
+    /** Names it, and says which way it leans, or that only the user CPU falls short. */
     String describe(Result result, Goal goal) {
-        return this == MISSED && result.ratios().median() >= goal.ratio() ? "missed on user CPU" : word;
-    }
-
-    static boolean isP99Behind(Result result) {
-        return result.share(Side::p99Micros) > 1 + NOISE;
+        boolean reached = result.ratios().median() >= goal.ratio();
+        if (this == UNCLEAR) {
+            return reached ? "perhaps met" : "perhaps behind";
+        }
+        return this == MISSED && reached ? "missed on user CPU" : word;
     }
 }

@@ -2,6 +2,7 @@ package io.reactor.benchmarks.rows;
 
 import io.reactor.benchmarks.micro.MicroRow;
 import io.reactor.benchmarks.report.Row;
+import io.reactor.benchmarks.startup.FootprintRows;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,7 +22,7 @@ public final class Rows {
                         TlsRows.all(),
                         List.of(FrameRows.IDLE_MEMORY),
                         TlsRows.idleMemory(),
-                        SampledRows.all(),
+                        FootprintRows.all(),
                         MicroRow.ALL)
                 .<Row>flatMap(List::stream)
                 .toList();

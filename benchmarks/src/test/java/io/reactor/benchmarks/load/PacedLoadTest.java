@@ -9,7 +9,6 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.Executors;
-import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 
 class PacedLoadTest {
@@ -20,10 +19,11 @@ class PacedLoadTest {
                 var generator = new LoadGenerator(new PacedLoad(new EchoLoad(1, 1, 8, false), 1000))) {
             generator.connect(listener.getLocalPort());
             server.execute(() -> echoAfterAStall(listener));
-            Histogram latencyNanos = generator.run(Duration.ofMillis(50));
-            assertEquals(50, latencyNanos.getTotalCount());
-            // Even the last fell due 100 ms before the stall ended.
-            assertTrue(latencyNanos.getMinValue() >= Duration.ofMillis(100).toNanos());
+            Latencies latencies = generator.run(Duration.ofMillis(50));
+            assertEquals(50, latencies.count());
+            // Even the last fell due 100 ms before the stall ended, and a new slice does not forgive it.
+            assertTrue(latencies.micros(0) >= 100_000);
+            assertEquals(2, latencies.slicesOver(Duration.ofMillis(100)));
         }
     }
 

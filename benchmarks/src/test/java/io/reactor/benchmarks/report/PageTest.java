@@ -70,8 +70,31 @@ class PageTest {
         assertEquals(Verdict.BEHIND, Verdict.of(result(RATE, 94, 100), Goal.LEVEL));
         assertEquals(Verdict.MET, Verdict.of(costing(30), Goal.LEAN));
         assertEquals(Verdict.MISSED, Verdict.of(costing(40), Goal.LEAN));
-        assertFalse(Verdict.isP99Behind(costing(104)));
-        assertTrue(Verdict.isP99Behind(costing(106)));
+        assertEquals(P99Verdict.NOT_BEHIND, P99Verdict.of(costing(104)));
+        assertEquals(P99Verdict.BEHIND, P99Verdict.of(costing(106)));
+    }
+
+    @Test
+    void roundsThatDisagreeGiveNoVerdictEitherWay() throws IOException {
+        assertShows("| **behind** |", rounds(0.8, 0.9, 0.9, 0.9, 0.99));
+        assertShows("| **perhaps behind** |", rounds(0.8, 0.9, 0.9, 0.9, 1.01));
+        assertShows("| met, **p99 behind** |", rounds(1.01, 1.1, 1.1, 1.1, 1.2));
+        assertShows("| **perhaps met**, **p99 perhaps behind** |", rounds(0.94, 1.1, 1.1, 1.1, 1.2));
+        assertShows("| 1.10 / 1.00 = 1.10 ±10% |", rounds(0.98, 1.1, 1.1, 1.1, 1.2));
+        assertShows("behind in 0, and perhaps in 1 more", rounds(0.98, 1.1, 1.1, 1.1, 1.2));
+    }
+
+    private void assertShows(String expected, Result result) throws IOException {
+        new ResultFile(data).put(SMALL, result, "a machine.");
+        String text = writePage();
+        assertTrue(text.contains(expected), text);
+    }
+
+    /** Returns a result in which both our rate and our p99 are these multiples of the rival's. */
+    private static Result rounds(Double... multiples) {
+        var ours = new Samples(List.of(multiples));
+        var theirs = Samples.of(ours.values(), _ -> 1);
+        return new Result(RATE, new Side("ours", ours, 1, 1, ours, 1), new Side("theirs", theirs, 1, 1, theirs, 1), "");
     }
 
     private String writePage() throws IOException {
@@ -80,20 +103,16 @@ class PageTest {
     }
 
     private static Result result(Unit unit, double ours, double theirs) {
-        return new Result(
-                unit,
-                new Side("ours", new Samples(List.of(ours))),
-                new Side("theirs", new Samples(List.of(theirs))),
-                "");
+        return new Result(unit, new Side("ours", Samples.of(ours)), new Side("theirs", Samples.of(theirs)), "");
     }
 
     /** Returns a level result in which our user CPU and latency are this share of the rival's. */
     private static Result costing(double percent) {
-        var level = new Samples(List.of(1.0));
+        var level = Samples.of(1);
         return new Result(
                 RATE,
-                new Side("ours", level, percent, percent, percent, percent),
-                new Side("theirs", level, 100, 100, 100, 100),
+                new Side("ours", level, percent, percent, Samples.of(percent), percent),
+                new Side("theirs", level, 100, 100, Samples.of(100), 100),
                 "");
     }
 }
