@@ -35,6 +35,20 @@ class RtspTest {
     }
 
     @Test
+    void aSequenceIsOneNumberOfUpToEighteenDigits() {
+        assertEquals(7, options().header("cseq", "007").sequence());
+        assertEquals(
+                999_999_999_999_999_999L,
+                options().header("CSeq", "9".repeat(18)).sequence());
+        for (String bad : List.of("", "+1", "1 2", "1:", "\u00b2", "1".repeat(19))) {
+            assertEquals(-1, options().header("CSeq", bad).sequence(), bad);
+        }
+        RtspRequest twice = options().header("CSeq", "1");
+        twice.headers().add("CSeq", "1");
+        assertEquals(-1, twice.sequence());
+    }
+
+    @Test
     void everySplitGivesTheSameMessagesAndFrames() {
         String traffic = "$\0\0\2ab" + OK + "\r\n" + "$\377\0\4RTSP" + "$\1\0\0" + "\r\n\n" + "$\2\0\2\r\n"
                 + PLAY + "$Odd: $\r\nContent-Length: 5\r\n\r\n$\0\0\1x"

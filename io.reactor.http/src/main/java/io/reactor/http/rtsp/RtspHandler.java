@@ -16,9 +16,8 @@ import io.reactor.http.internal.Fields;
 import io.reactor.http.internal.HeadParser;
 import io.reactor.http.internal.Limits;
 import io.reactor.http.internal.Names;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes one connection's messages and frames. */
@@ -26,6 +25,8 @@ final class RtspHandler extends Decoder {
     private static final byte FRAME_MARK = '$';
     private static final int FRAME_HEAD_BYTES = 4;
     private static final String RESPONSE_START = "RTSP/";
+    private static final byte[] CRLF = {'\r', '\n'};
+    private static final Fields NO_FIELDS = new Fields();
 
     private final Limits limits;
     private final HeadParser parser;
@@ -109,7 +110,7 @@ final class RtspHandler extends Decoder {
             } else if (in.readableBytes() < RESPONSE_START.length()) {
                 return null;
             }
-            arrivingRequest = beginsResponse(in) ? null : new Fields();
+            arrivingRequest = beginsResponse(in) ? null : NO_FIELDS;
         }
         if (awaitingBody == null) {
             Fields fields = parser.readHead(in);
@@ -120,8 +121,10 @@ final class RtspHandler extends Decoder {
             return null;
         }
         awaitingBody = null;
-        message.body = new byte[bodyLength];
-        in.readBytes(message.body, 0, bodyLength);
+        if (bodyLength > 0) {
+            message.body = new byte[bodyLength];
+            in.readBytes(message.body, 0, bodyLength);
+        }
         return message;
     }
 
@@ -168,8 +171,11 @@ final class RtspHandler extends Decoder {
     }
 
     private static boolean beginsResponse(Buffer in) {
-        return IntStream.range(0, RESPONSE_START.length())
-                .allMatch(i -> in.getByte(in.readerIndex() + i) == RESPONSE_START.charAt(i));
+        int same = 0;
+        while (same < RESPONSE_START.length() && in.getByte(in.readerIndex() + same) == RESPONSE_START.charAt(same)) {
+            same++;
+        }
+        return same == RESPONSE_START.length();
     }
 
     private void expire(ChannelHandlerContext ctx) {
@@ -232,10 +238,15 @@ final class RtspHandler extends Decoder {
         if (message.body.length > 0) {
             fields.setContentLength(message.body.length);
         }
-        byte[] head = (message + "\r\n" + fields + "\r\n").getBytes(ISO_8859_1);
-        byte[] whole = Arrays.copyOf(head, head.length + message.body.length);
-        System.arraycopy(message.body, 0, whole, head.length, message.body.length);
-        return Buffer.wrap(whole);
+        byte[] startLine = message.toString().getBytes(ISO_8859_1);
+        return Buffer.wrap(
+                ByteBuffer.allocate(startLine.length + fields.sizeInBytes() + 2 * CRLF.length + message.body.length)
+                        .put(startLine)
+                        .put(CRLF)
+                        .put(fields.array(), fields.start(), fields.sizeInBytes())
+                        .put(CRLF)
+                        .put(message.body)
+                        .array());
     }
 
     private static void writeFrame(CodecContext ctx, InterleavedFrame frame, @Nullable Promise<Channel> promise) {

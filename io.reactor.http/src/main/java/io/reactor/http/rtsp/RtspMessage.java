@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reactor.http.HttpHeaders;
 import io.reactor.http.internal.Fields;
 import io.reactor.http.internal.Names;
-import java.util.List;
 import java.util.Objects;
 
 /**
@@ -16,6 +15,7 @@ public abstract sealed class RtspMessage permits RtspRequest, RtspResponse {
     static final String SEQUENCE = "CSeq";
     static final String VERSION = "RTSP/1.0";
     private static final byte[] EMPTY = {};
+    private static final int MAX_SEQUENCE_DIGITS = 18;
 
     final Fields fields;
     byte[] body = EMPTY;
@@ -37,8 +37,21 @@ public abstract sealed class RtspMessage permits RtspRequest, RtspResponse {
 
     /** Returns the number that pairs a request with its response, or -1 if {@code CSeq} is not one number. */
     public final long sequence() {
-        List<String> values = fields.getAll(SEQUENCE);
-        return values.size() == 1 && values.getFirst().matches("[0-9]{1,18}") ? Long.parseLong(values.getFirst()) : -1;
+        int field = fields.find(SEQUENCE, 0);
+        if (field < 0 || fields.find(SEQUENCE, field + 1) >= 0) {
+            return -1;
+        }
+        int start = fields.valueStart(field);
+        int end = fields.valueEnd(field);
+        long number = 0;
+        for (int at = start; at < end; at++) {
+            int digit = fields.array()[at] - '0';
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            number = 10 * number + digit;
+        }
+        return end > start && end - start <= MAX_SEQUENCE_DIGITS ? number : -1;
     }
 
     /** Returns the body, which may be empty. It is not copied. */
