@@ -151,9 +151,12 @@ class ObservingTest extends Contract {
 
     @Test
     void anotherSocketsFailureIsNotTakenForAnOrdinaryReset() throws Exception {
-        accept(BlockingChannel.serve(_ -> {
-            throw new ConnectException("the database is down");
-        }));
+        accept(BlockingChannel.serve(connection -> {
+                    connection.read(); // Or the reset could fail the peer's connect.
+                    throw new ConnectException("the database is down");
+                }))
+                .peer()
+                .send("x");
         accept(ChannelHandler.onRead((_, _) -> {
                     throw new CompletionException(new SocketException("the cache has hung up"));
                 }))

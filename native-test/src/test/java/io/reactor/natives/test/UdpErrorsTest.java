@@ -82,11 +82,9 @@ class UdpErrorsTest extends UdpContract {
 
     @Test
     void aConnectedSocketHearsThatNothingListens() throws Exception {
-        UdpPeer gone = udpPeer();
-        InetSocketAddress address = gone.address();
         var mailbox = new Mailbox();
-        DatagramChannel channel = done(udp(mailbox).connect(address));
-        gone.socket().close();
+        DatagramChannel channel = connectedToAPeerThatHasGone(mailbox);
+        InetSocketAddress address = channel.remoteAddress();
         done(channel.writeWithFuture(zeros(1)));
         mailbox.await("error");
         assertError(PortUnreachableException.class, mailbox.onlyError(), "127.0.0.1:" + address.getPort());
@@ -98,11 +96,9 @@ class UdpErrorsTest extends UdpContract {
     /** The system reports a refusal to whichever call comes next, and reads are paused so that it is a send. */
     @Test
     void anEarlierRefusalDoesNotFailTheNextDatagram() throws Exception {
-        UdpPeer gone = udpPeer();
-        InetSocketAddress address = gone.address();
         var mailbox = new Mailbox();
-        DatagramChannel channel = done(udp(mailbox).connect(address));
-        gone.socket().close();
+        DatagramChannel channel = connectedToAPeerThatHasGone(mailbox);
+        InetSocketAddress address = channel.remoteAddress();
         channel.pauseReads();
         done(channel.writeWithFuture(zeros(1)));
         letLoopTurn();
@@ -116,11 +112,9 @@ class UdpErrorsTest extends UdpContract {
     /** Unequal sizes make separate messages of one call, and Linux drops the error that any but the first meets. */
     @Test
     void aBatchToAPeerThatHasGoneIsRefusedAtLeastOnce() throws Exception {
-        UdpPeer gone = udpPeer();
-        InetSocketAddress address = gone.address();
         var mailbox = new Mailbox();
-        DatagramChannel channel = done(udp(mailbox).connect(address));
-        gone.socket().close();
+        DatagramChannel channel = connectedToAPeerThatHasGone(mailbox);
+        InetSocketAddress address = channel.remoteAddress();
 
         burst(channel, List.of(noise(1), noise(2), noise(3), noise(4)), address);
 
@@ -154,5 +148,12 @@ class UdpErrorsTest extends UdpContract {
         peer.send(new byte[0], server.localAddress());
         peer.expectEcho(noise(1), server.localAddress());
         assertTrue(server.isActive());
+    }
+
+    private DatagramChannel connectedToAPeerThatHasGone(Mailbox mailbox) throws Exception {
+        UdpPeer gone = udpPeer();
+        DatagramChannel channel = done(udp(mailbox).connect(gone.address()));
+        gone.socket().close();
+        return channel;
     }
 }
