@@ -1,24 +1,19 @@
 package io.reactor.channel.internal;
 
 import io.reactor.base.Promise;
-import io.reactor.base.internal.Inbox;
-import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.spi.MessageSize;
 import java.io.IOException;
-import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** What other threads ask of one channel, in order. All that arrives before the loop gets to it shares one wake-up. */
-final class ChannelInbox {
+/** A channel's {@link RequestQueue}, which counts the writes that wait in it against the water marks and the limit. */
+final class ChannelInbox extends RequestQueue {
     // Each look that writers and the loop take at one another's counts costs both a cache miss.
     private static final int LOOK_EVERY_BYTES = 8 << 10;
 
-    private final DefaultChannel channel;
-    private final Inbox arrivals = new Inbox();
     private final AtomicLong writtenBytes = new AtomicLong();
     // What objects of unknown size are expected to grow by. It counts towards writability, and never towards the limit.
     private final AtomicLong writtenGuesses = new AtomicLong();
@@ -28,13 +23,9 @@ final class ChannelInbox {
     private volatile long largestWriteBytes;
     private volatile @Nullable IOException overflow;
     private volatile long lookAtBytes;
-    // What is left of the batch that the loop is running. A new one each time, away from what writers touch.
-    private @Nullable ArrayDeque<Runnable> taken;
-    private boolean draining;
 
     ChannelInbox(DefaultChannel channel) {
-        this.channel = channel;
-        arrivals.trySleep();
+        super(channel);
         expectedGrowthBytes =
                 channel.output.queue.carriesBytes ? channel.options.highWaterBytes / MessageSize.MAX_UNKNOWN_AHEAD : 0;
     }
@@ -54,11 +45,6 @@ final class ChannelInbox {
     /** Returns the size of all writes so far. */
     long totalBytes() {
         return writtenBytes.get();
-    }
-
-    /** Returns whether the caller, on the loop, acts for another thread. */
-    boolean isDraining() {
-        return draining;
     }
 
     long largestWriteBytes() {
@@ -117,52 +103,8 @@ final class ChannelInbox {
         return cause;
     }
 
-    void execute(Runnable action) {
-        submit(null, null, action);
-    }
-
-    /** If the loop has ended, the message is released and the promise fails. */
-    void submit(@Nullable Object message, @Nullable Promise<Channel> promise, Runnable action) {
-        submit(new Request() {
-            @Override
-            public void run() {
-                action.run();
-            }
-
-            @Override
-            void refuse() {
-                refuse(message, promise);
-            }
-        });
-    }
-
-    void submit(Request request) {
-        Inbox.Offer offer = arrivals.offer(request);
-        if (offer == Inbox.Offer.WAKE) {
-            drainLater();
-        } else if (offer == Inbox.Offer.REJECTED) {
-            request.refuse();
-        }
-    }
-
-    /** Runs what has arrived. What a request leads to comes before the requests behind it. */
-    void drain() {
-        if (draining || (taken == null && !arrivals.hasTasks())) {
-            return;
-        }
-        draining = true;
-        try {
-            ArrayDeque<Runnable> batch = taken != null ? taken : new ArrayDeque<>(arrivals.size());
-            taken = batch;
-            arrivals.drainTo(batch);
-            runAll(batch);
-            taken = null;
-        } finally {
-            draining = false;
-        }
-    }
-
-    private void runAll(ArrayDeque<Runnable> batch) {
+    @Override
+    void runAll(ArrayDeque<Runnable> batch) {
         Writability writability = channel.output.writability;
         long unpublishedBytes = 0;
         long unpublishedGuesses = 0;
@@ -207,46 +149,6 @@ final class ChannelInbox {
             output.writability.excuse(Math.max(encoded, 0));
         }
         return Math.max(encoded - MessageSize.NOMINAL_BYTES, 0);
-    }
-
-    private void drainLater() {
-        boolean accepted = channel.loop.offer(() -> {
-            try {
-                drain();
-            } finally {
-                if (taken != null || !arrivals.trySleep()) {
-                    drainLater();
-                }
-            }
-        });
-        if (!accepted) {
-            refuseAll();
-        }
-    }
-
-    private void refuseAll() {
-        var refused = new ArrayDeque<Runnable>();
-        arrivals.close(refused);
-        for (Runnable request = refused.poll(); request != null; request = refused.poll()) {
-            ((Request) request).refuse();
-        }
-    }
-
-    private static void refuse(@Nullable Object message, @Nullable Promise<Channel> promise, IOException cause) {
-        Ownership.discard(message);
-        if (promise != null) {
-            promise.tryFailure(cause);
-        }
-    }
-
-    /** Something to run on the loop. */
-    abstract static class Request implements Runnable {
-        /** Called instead of {@link #run}, on any thread, if the loop has ended. */
-        abstract void refuse();
-
-        static void refuse(@Nullable Object message, @Nullable Promise<Channel> promise) {
-            ChannelInbox.refuse(message, promise, new ClosedChannelException());
-        }
     }
 
     /** A write whose size only its encoder knows. */

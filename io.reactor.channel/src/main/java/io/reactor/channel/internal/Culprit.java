@@ -13,7 +13,7 @@ final class Culprit {
     private static final Pattern NOT_THE_APPLICATION = Pattern.compile("(java|jdk|sun)\\..*|.*\\$\\$Lambda.*|"
             + Pattern.quote(ROOT) + "(base|buffer|channel|codec|tls|http|natives\\.(posix|linux|macos|openssl))\\..*");
     private static final Set<String> CALLERS = Stream.of(
-                    HandlerContext.class, Operation.class, DefaultPipeline.class, SerialExecutor.class)
+                    HandlerContext.class, Operation.class, PipelineLinks.class, SerialExecutor.class)
             .map(Class::getName)
             .collect(Collectors.toUnmodifiableSet());
 

@@ -4,7 +4,6 @@ import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelPipeline;
-import io.reactor.channel.spi.WriteRoom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -15,25 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Edits a pipeline. Any thread changes the list of declared handlers, under a lock; the loop then makes the same changes,
- * in the same order, to the links that events follow, which therefore need no lock.
+ * in the same order, to the {@link PipelineLinks}. It extends those, rather than holding them, to spare each channel an
+ * object.
  */
-final class DefaultPipeline implements ChannelPipeline {
-    private static final HandlerTraits HEAD = HandlerTraits.ofClass(HeadHandler.class);
-    private static final HandlerTraits TAIL = HandlerTraits.ofClass(TailHandler.class);
-
-    final HandlerContext head;
-    final HandlerContext tail;
+final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
     final Unhandled unhandled;
 
-    /** Of the handler that offered one last. */
-    @Nullable
-    WriteRoom writeRoom;
-
-    /** Of those that are unfinished, the one nearest the tail. */
-    @Nullable
-    Handover lastHandover;
-
-    private final DefaultChannel channel;
     private final ArrayList<HandlerContext> declared = new ArrayList<>(2);
     private @Nullable Edit firstUnlinked;
     private @Nullable Edit lastUnlinked;
@@ -41,19 +27,13 @@ final class DefaultPipeline implements ChannelPipeline {
     private boolean hasNumberedGivenName;
 
     private boolean closed;
-    private boolean adding;
     private volatile int unfinishedEdits;
-    private volatile boolean refused;
     // Input has been thrown away since the loop last added a handler that would have taken it.
     private volatile boolean lostInput;
 
     DefaultPipeline(DefaultChannel channel, Unhandled unhandled) {
-        this.channel = channel;
+        super(channel);
         this.unhandled = unhandled;
-        head = new HandlerContext(channel, "head", 0, HeadHandler.INSTANCE, HEAD);
-        tail = new HandlerContext(channel, "tail", 0, TailHandler.INSTANCE, TAIL);
-        head.next = tail;
-        tail.previous = head;
     }
 
     @Override
@@ -180,16 +160,6 @@ final class DefaultPipeline implements ChannelPipeline {
         return unfinishedEdits > 0;
     }
 
-    /** Returns whether the caller is inside {@code handlerAdded}. */
-    boolean isAdding() {
-        return adding;
-    }
-
-    /** Returns whether a handler closed the channel as it was added, which discredits the input that is still held. */
-    boolean wasRefused() {
-        return refused;
-    }
-
     /** An object that a handler lets pass is taken to be of no interest, unlike bytes, or all that a decoder gives. */
     void noteUntaken(Object message) {
         if (!lostInput && unhandled == Unhandled.BY_DEFAULT && !channel.kind.survivesErrors()) {
@@ -205,24 +175,6 @@ final class DefaultPipeline implements ChannelPipeline {
         }
     }
 
-    boolean holdsInput() {
-        HandlerContext context = head;
-        while (context != tail && !context.holdsInput()) {
-            context = context.next;
-        }
-        return context != tail;
-    }
-
-    /** Goes from the tail, because later handlers hold older input. */
-    void resumeHandlers() {
-        for (var context = tail.previous; context != head && !context.isReadPaused(); context = context.previous) {
-            if (context.holdsInput()) {
-                HandlerContext holder = context;
-                new Handover(this, holder).make(() -> holder.invoke(ChannelHandler::channelReadResumed));
-            }
-        }
-    }
-
     void removeAll() {
         boolean hasQueuedEdits;
         synchronized (this) {
@@ -233,13 +185,7 @@ final class DefaultPipeline implements ChannelPipeline {
         for (Edit edit; hasQueuedEdits && (edit = nextEdit()) != null; ) {
             finish(edit);
         }
-        while (head.next != tail) {
-            HandlerContext removed = head.next;
-            head.next = removed.next;
-            removed.next.previous = head;
-            removed.markRemoved(null);
-            dismiss(removed);
-        }
+        unlinkAll();
     }
 
     /** The usual edit, which each new channel makes: on the loop, with nothing to wait for. Returns null otherwise. */
@@ -260,14 +206,6 @@ final class DefaultPipeline implements ChannelPipeline {
             declared.add(added);
             return added;
         }
-    }
-
-    private void insert(HandlerContext after, HandlerContext added) {
-        added.previous = after;
-        added.next = after.next;
-        after.next.previous = added;
-        after.next = added;
-        greet(added);
     }
 
     private ChannelPipeline addNamed(IntSupplier position, boolean removes, String name, ChannelHandler handler) {
@@ -376,37 +314,11 @@ final class DefaultPipeline implements ChannelPipeline {
 
     private void link(Edit edit) {
         edit.linked = true;
-        HandlerContext removed = edit.removed;
-        HandlerContext added = edit.added;
-        boolean letsGo =
-                removed != null && channel.isOpen() && (removed.holdsInput() || removed.handler.hasUnreadInput());
-        Handover handover = removed != null && letsGo ? new Handover(this, removed) : null;
-        HandlerContext following = removed != null ? removed.next : edit.after.next;
-        edit.after.next = following;
-        following.previous = edit.after;
-        if (removed != null) {
-            removed.markRemoved(added);
+        if (edit.removed != null) {
+            unlink(edit.after, edit.removed, edit.added);
+        } else {
+            insert(edit.after, Objects.requireNonNull(edit.added));
         }
-        if (added != null) {
-            insert(edit.after, added);
-        }
-        if (removed != null) {
-            if (handover == null) {
-                dismiss(removed);
-            } else {
-                handover.make(() -> dismiss(removed));
-            }
-            Leavers.note(channel, removed);
-        }
-    }
-
-    private void dismiss(HandlerContext removed) {
-        removed.invoke(ChannelHandler::handlerRemoved);
-        removed.setPinnedInputBytes(0);
-        if (removed.heldWriteBytes != 0) {
-            removed.setHeldWriteBytes(0);
-        }
-        channel.input.noteHeldInputMoved();
     }
 
     private boolean hasReaderFrom(int position) {
@@ -426,22 +338,6 @@ final class DefaultPipeline implements ChannelPipeline {
     private IllegalStateException missedInput() {
         return new IllegalStateException(channel + " has thrown away input that came before its handler or link."
                 + " Add that in the initializer or on the channel's loop, or pause reads from the initializer on.");
-    }
-
-    private void greet(HandlerContext added) {
-        boolean wasAdding = adding;
-        boolean wasOpen = channel.isOpen();
-        adding = true;
-        try {
-            added.handler.handlerAdded(added);
-        } catch (Throwable e) {
-            // Going on without it could, for one, send in the clear what it should have encrypted.
-            channel.lifecycle.abort(e);
-        }
-        adding = wasAdding;
-        if (wasOpen && !channel.isOpen()) {
-            refused = true;
-        }
     }
 
     private HandlerContext numbered(ChannelHandler handler) {

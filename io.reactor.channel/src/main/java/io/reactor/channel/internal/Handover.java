@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
  * older input, so if an earlier one is removed meanwhile, its own call waits for this one to end.
  */
 final class Handover {
-    private final DefaultPipeline pipeline;
+    private final PipelineLinks pipeline;
     private final HandlerContext holder;
     private @Nullable Handover earlier;
     // Null until it may be made, and again once it has begun.
     private @Nullable Runnable call;
 
     /** Takes its place among those that are unfinished. The holder must still be linked. */
-    Handover(DefaultPipeline pipeline, HandlerContext holder) {
+    Handover(PipelineLinks pipeline, HandlerContext holder) {
         this.pipeline = pipeline;
         this.holder = holder;
         Handover later = null;

@@ -230,7 +230,7 @@ final class StageContext implements CodecContext {
     private void submitCollected() {
         List<Step> steps = List.copyOf(collected);
         collected.clear();
-        channel.inbox().submit(new ChannelInbox.Request() {
+        channel.inbox().submit(new RequestQueue.Request() {
             @Override
             public void run() {
                 channel.output.call(() -> steps.forEach(step -> step.action.run()));

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a stage's handler on its executor. It belongs to the loop between batches, and to the executor during one. */
-final class StageWorker extends ChannelInbox.Request {
+final class StageWorker extends RequestQueue.Request {
     final StageGate gate;
     final AtomicBoolean writabilityDue = new AtomicBoolean();
 
