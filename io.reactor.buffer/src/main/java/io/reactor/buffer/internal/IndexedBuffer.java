@@ -329,41 +329,12 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
 
     @Override
     public final <X extends Exception> int readWith(ViewCallback<X> callback) throws X {
-        int total = readableBytes();
-        int done = 0;
-        while (done < total) {
-            int length = Math.min(total - done, runAt(reader));
-            int used = lend(runSlice(reader, length).asReadOnly(), callback);
-            skipBytes(used);
-            done += used;
-            if (used < length) {
-                break;
-            }
-        }
-        return done;
+        return LentViews.read(this, callback);
     }
 
     @Override
     public final <X extends Exception> int writeWith(int total, ViewCallback<X> callback) throws X {
-        ensureWritable(total);
-        int done = 0;
-        while (done < total) {
-            int index = writer;
-            int length = Math.min(total - done, runAt(index));
-            MemorySegment lent = segmentAt(index);
-            // Pooled memory still holds what its last user wrote.
-            int used = lend(runSlice(index, length).fill((byte) 0), callback);
-            checkLive();
-            if (writer != index || !segmentAt(index).equals(lent)) {
-                throw new IllegalStateException("The callback must write to its view, not change the buffer");
-            }
-            writer = index + used;
-            done += used;
-            if (used < length) {
-                break;
-            }
-        }
-        return done;
+        return LentViews.write(this, total, callback);
     }
 
     @Override
@@ -390,21 +361,6 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
         reader = 0;
         writer = 0;
         capacity = 0;
-    }
-
-    private MemorySegment runSlice(int index, int length) {
-        return segmentAt(index).asSlice(offsetAt(index), length);
-    }
-
-    private static <X extends Exception> int lend(MemorySegment run, ViewCallback<X> callback) throws X {
-        ByteBuffer view = run.asByteBuffer();
-        try {
-            callback.accept(view);
-            return view.position();
-        } finally {
-            // A view that is kept by mistake looks empty.
-            view.limit(0);
-        }
     }
 
     // The choice between the two kinds of buffer has a method of its own. Made in one that goes on to use this, it
