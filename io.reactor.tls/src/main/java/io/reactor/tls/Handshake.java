@@ -26,7 +26,7 @@ final class Handshake {
 
     private static final int HEAP_BYTES = 8 << 10;
 
-    static final Executor SHARED_WORKERS = newWorkers();
+    static final ThreadPoolExecutor SHARED_WORKERS = newWorkers();
 
     private enum Place {
         LOOP,
@@ -176,10 +176,31 @@ final class Handshake {
 
     private void submit() throws SSLException {
         place.set(Place.QUEUE);
+        boolean givesWay = workers == SHARED_WORKERS && loneWorkerKeepsUp();
         try {
             workers.execute(this::work);
         } catch (RejectedExecutionException e) {
             throw new SSLHandshakeException("Too many TLS handshakes are waiting for their executor", e);
+        }
+        if (givesWay) {
+            ctx.eventLoop().executeAtTail(this::giveWayToWorker);
+        }
+    }
+
+    /** In a storm it falls behind, and open connections come first again. */
+    private static boolean loneWorkerKeepsUp() {
+        return SHARED_WORKERS.getMaximumPoolSize() == 1
+                && SHARED_WORKERS.getQueue().isEmpty();
+    }
+
+    /**
+     * With one processor, a loop that went to sleep would interrupt the worker for each packet, which adds a tenth to the
+     * cost of a handshake. One that yields is back when the worker is done, or has had one time slice.
+     */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler's answer.
+    private void giveWayToWorker() {
+        if (isOnWorker()) {
+            Thread.yield();
         }
     }
 
@@ -203,7 +224,7 @@ final class Handshake {
         }
     }
 
-    private static Executor newWorkers() {
+    private static ThreadPoolExecutor newWorkers() {
         int threads = Runtime.getRuntime().availableProcessors();
         var pool = new ThreadPoolExecutor(
                 threads,

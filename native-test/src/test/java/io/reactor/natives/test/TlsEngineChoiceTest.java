@@ -95,6 +95,14 @@ class TlsEngineChoiceTest {
         echo(announcement, _ -> {});
     }
 
+    @ParameterizedTest
+    @CsvSource({"--enable-native-access=ALL-UNNAMED, on OPENSSL", "-Dno.native.access, on JDK"})
+    void aLoopThatSharesOneProcessorWithItsWorkerServes(String access, String engine) throws Exception {
+        String announcement = start(Programs.javaWithClassPath(access, "-XX:ActiveProcessorCount=1"));
+        assertMentions(announcement, engine);
+        echo(announcement, _ -> {});
+    }
+
     @Test
     void whatTheJdkDisablesOpenSslRefuses(@TempDir Path folder) throws Exception {
         Path policy = Files.writeString(
