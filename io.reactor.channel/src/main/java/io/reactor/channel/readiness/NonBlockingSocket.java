@@ -16,13 +16,18 @@ public interface NonBlockingSocket extends PollableSocket {
      * After this much, other sockets get their turn, since a file may have to wait for the disk. It is faster too: what is
      * queued far ahead of a paced connection leaves on kernel timers, at up to twice the cost.
      */
-    int SEND_BYTES_PER_TURN = 512 << 10;
+    int SEND_BYTES_PER_TURN = 128 << 10;
 
     void listen(SocketAddress local, int backlog) throws IOException;
 
     /** Returns null if no connection is waiting. */
     @Nullable
     NonBlockingSocket accept() throws IOException;
+
+    /** Returns false only if no connection is waiting, where asking costs less than an {@link #accept} that fails. */
+    default boolean mayHaveConnection() {
+        return true;
+    }
 
     /** Called when a connecting socket is writable. Returns whether it has connected. */
     boolean finishConnect() throws IOException;

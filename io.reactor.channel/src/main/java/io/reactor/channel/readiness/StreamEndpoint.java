@@ -110,7 +110,7 @@ public class StreamEndpoint extends PolledEndpoint<NonBlockingSocket> {
         try {
             for (int i = 0; i < ACCEPTS_PER_TURN && wantsMore(); i++) {
                 NonBlockingSocket accepted = socket.accept();
-                readable = accepted != null;
+                readable = accepted != null && socket.mayHaveConnection();
                 if (accepted != null) {
                     results.received(new StreamEndpoint(accepted));
                 }

@@ -19,6 +19,7 @@ final class Linux implements PosixSystem {
     static final int SOL_UDP = 17;
     static final int UDP_SEGMENT = 103;
     static final int UDP_GRO = 104;
+    static final int POLLIN = 0x1;
     static final int SIOCOUTQ = 0x5411;
     static final int SYS_EPOLL_PWAIT2 = 441;
 
@@ -59,6 +60,7 @@ final class Linux implements PosixSystem {
 
     private static final CFunction SOCKET = new CFunction("socket");
     private static final CFunction ACCEPT4 = new CFunction("accept4");
+    private static final CFunction POLL = new CFunction("poll");
     private static final CFunction SENDFILE = new CFunction("sendfile");
     private static final CFunction IOCTL = new CFunction("ioctl");
 
@@ -151,6 +153,15 @@ final class Linux implements PosixSystem {
     @Override
     public int accept(int listener, long addressPointer, long lengthPointer) {
         return ACCEPT4.call(listener, addressPointer, lengthPointer, O_NONBLOCK | O_CLOEXEC);
+    }
+
+    /** An accept makes a socket before it looks at the queue, so one that fails costs ten times as much as this. */
+    @Override
+    public boolean mayHaveConnection(int listener) {
+        MemorySegment pollfd = Scratch.current().value;
+        pollfd.set(ValueLayout.JAVA_INT, 0, listener);
+        pollfd.set(ValueLayout.JAVA_SHORT, Integer.BYTES, (short) POLLIN);
+        return POLL.call(pollfd.address(), 1, 0, 0) != 0;
     }
 
     // By number, because the C library's wrappers spend two atomic operations on thread cancellation.

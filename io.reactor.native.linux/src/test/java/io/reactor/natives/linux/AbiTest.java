@@ -25,6 +25,7 @@ class AbiTest {
             #include <netinet/udp.h>
             #include <sys/un.h>
             #include <stddef.h>
+            #include <poll.h>
             #include <sys/epoll.h>
             #include <sys/eventfd.h>
             #include <sys/ioctl.h>
@@ -64,6 +65,7 @@ class AbiTest {
         claims.put("sizeof(struct epoll_event)", architecture.epollEventBytes);
         claims.put("offsetof(struct epoll_event, events)", 0);
         claims.put("offsetof(struct epoll_event, data)", architecture.epollDataOffset);
+        claims.put("offsetof(struct pollfd, events)", Integer.BYTES);
         claims.put("sizeof(struct sockaddr_in)", posix("SocketAddresses", "V4_BYTES"));
         claims.put("offsetof(struct sockaddr_in, sin_port)", posix("SocketAddresses", "PORT_OFFSET"));
         claims.put("offsetof(struct sockaddr_in, sin_addr)", posix("SocketAddresses", "V4_ADDRESS_OFFSET"));

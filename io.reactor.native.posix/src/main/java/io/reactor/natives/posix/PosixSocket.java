@@ -67,6 +67,11 @@ public final class PosixSocket extends PosixHandle implements NonBlockingSocket 
         return accepted;
     }
 
+    @Override
+    public boolean mayHaveConnection() {
+        return system.mayHaveConnection(descriptor());
+    }
+
     /**
      * Takes over a connection of this listener that was accepted by other means.
      *

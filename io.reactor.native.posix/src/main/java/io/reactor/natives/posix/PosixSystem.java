@@ -76,6 +76,11 @@ public interface PosixSystem extends SocketSource {
     /** Returns a non-blocking, close-on-exec connection, or the negated error. */
     int accept(int listener, long addressPointer, long lengthPointer);
 
+    /** Returns false only if no connection is waiting. A system need not look, if a failing accept is cheap. */
+    default boolean mayHaveConnection(int listener) {
+        return true;
+    }
+
     /** Returns the bytes received, or the negated error. */
     long receive(int socket, MemorySegment into);
 
