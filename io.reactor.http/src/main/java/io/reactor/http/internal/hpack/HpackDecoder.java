@@ -71,7 +71,7 @@ public final class HpackDecoder {
         int length = lastPathCode.length;
         if (lastPath != null
                 && length <= end - start
-                && Arrays.equals(lastPathCode, 0, length, block, start, start + length)) {
+                && Words.standsAt(lastPathCode, block, start)) {
             at += length;
             return lastPath;
         }

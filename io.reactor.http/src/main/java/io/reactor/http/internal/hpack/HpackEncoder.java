@@ -1,5 +1,6 @@
 package io.reactor.http.internal.hpack;
 
+import io.reactor.http.internal.Keyword;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.reactor.http.HttpMessage;
@@ -28,6 +29,7 @@ public final class HpackEncoder {
     private static final int SCHEME_HTTP = 6;
     private static final int SCHEME_HTTPS = 7;
     private static final int STATUS_200 = 8;
+    private static final int CONTENT_LENGTH = 28;
     private static final int[] STATIC_STATUSES = {200, 204, 206, 304, 400, 404, 500};
 
     private static final int MOST_PREFIX_BYTES = 12;
@@ -76,8 +78,13 @@ public final class HpackEncoder {
             writeRequestLine(request, secure);
             writeField(fields, host, true);
         }
+        int length = fields.only(Keyword.CONTENT_LENGTH);
         for (int field = 0; field < fields.size(); field++) {
-            if (field != host) {
+            if (field == length) {
+                // Nearly every head has one, and it is never in the table.
+                writeInteger(NOT_ADDED, 4, CONTENT_LENGTH);
+                writeString(fields.array(), fields.valueStart(field), fields.valueEnd(field));
+            } else if (field != host) {
                 writeField(fields, field, false);
             }
         }
@@ -126,7 +133,7 @@ public final class HpackEncoder {
         int to = fields.valueEnd(field);
         int bucket = bucketOf(bytes, from, to);
         for (Entry entry = buckets[bucket]; entry != null && table.holds(entry.number); entry = entry.older) {
-            if (entry.isAuthority == isAuthority && Arrays.equals(entry.line, 0, entry.line.length, bytes, from, to)) {
+            if (entry.isAuthority == isAuthority && entry.line.length == to - from && Words.standsAt(entry.line, bytes, from)) {
                 writeIndex(table.indexOf(entry.number));
                 return;
             }

@@ -1,5 +1,6 @@
 package io.reactor.http.internal.http2;
 
+import io.reactor.http.internal.Keyword;
 import io.reactor.base.Promise;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
@@ -98,7 +99,7 @@ final class ServerStreamHandler extends StreamHandler {
                 counted = null;
             }
             isTunnel = server.switches();
-            closesAfterResponse = server.isLast() || response.headers().containsToken(Names.CONNECTION, "close");
+            closesAfterResponse = server.isLast() || Messages.fields(response).containsToken(Keyword.CONNECTION, "close");
             if (isTunnel) {
                 response.streamed();
             }
