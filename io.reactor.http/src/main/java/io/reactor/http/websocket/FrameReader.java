@@ -63,11 +63,36 @@ final class FrameReader extends Decoder {
             return null;
         }
         try {
+            WebSocketMessage whole = missingBytes > 0 || inMessage ? null : readShortMessage(in);
+            if (whole != null) {
+                return whole;
+            }
             return missingBytes > 0 ? readData(ctx, in) : readFrame(ctx, in);
         } catch (WebSocketException | RuntimeException e) {
             session.fail(e);
             return null;
         }
+    }
+
+    /** Reads the usual message: one short, plain frame that has arrived in full. Leaves anything else alone. */
+    private @Nullable WebSocketMessage readShortMessage(Buffer in) throws WebSocketException {
+        int available = in.readableBytes();
+        if (available < Long.BYTES) {
+            return null;
+        }
+        long header = in.getLong(in.readerIndex());
+        int flags = (int) (header >>> 56);
+        // The wrong mask bit puts this out of range.
+        int length = ((int) (header >>> 48) & 0xff) ^ (expectsMasks ? MASKED : 0);
+        int headerBytes = headerBytes(0, expectsMasks);
+        if ((flags != (FINAL | BINARY) && flags != (FINAL | TEXT))
+                || length >= LENGTH_IN_TWO_BYTES
+                || length > available - headerBytes
+                || !assembler.takesWhole(length)) {
+            return null;
+        }
+        key = (int) (header >>> Short.SIZE);
+        return assembler.whole(unmask(in.skipBytes(headerBytes), length), flags == (FINAL | TEXT));
     }
 
     private @Nullable WebSocketMessage readFrame(ChannelHandlerContext ctx, Buffer in) throws WebSocketException {
@@ -91,10 +116,6 @@ final class FrameReader extends Decoder {
         if (opcode >= CLOSE) {
             readControl(opcode, unmask(in, lengthCode));
             return null;
-        }
-        boolean isWhole = flags == (FINAL | BINARY) || flags == (FINAL | TEXT);
-        if (isWhole && length <= available - headerBytes && assembler.takesWhole(length)) {
-            return assembler.whole(unmask(in, (int) length), opcode == TEXT);
         }
         if (opcode != CONTINUATION) {
             assembler.begin(opcode == TEXT, (flags & COMPRESSED) != 0);
