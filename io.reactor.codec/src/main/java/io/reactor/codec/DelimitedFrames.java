@@ -21,6 +21,7 @@ public final class DelimitedFrames extends Decoder {
     /** The default limit on a line: 64 KiB. */
     public static final int DEFAULT_MAX_LINE_BYTES = 64 << 10;
 
+    private static final int MAX_ARRAY_BYTES = 1024;
     private static final byte[] LF = {'\n'};
     private static final byte[] CRLF = {'\r', '\n'};
 
@@ -65,6 +66,11 @@ public final class DelimitedFrames extends Decoder {
     @Override
     public void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
             throws CodecException {
+        if (message instanceof CheckedFrame frame) {
+            Buffer out = ((CodecContext) ctx).reserve(frame.bytes.length + delimiters.written.length);
+            ((CodecContext) ctx).commit(delimiters.appendTo(out.writeBytes(frame.bytes)), promise);
+            return;
+        }
         if (message instanceof Transfer transfer) {
             transfer.release();
             throw new CodecException(transfer + " cannot be a delimited frame, because it may contain the delimiter");
@@ -101,6 +107,11 @@ public final class DelimitedFrames extends Decoder {
         return true;
     }
 
+    /** Returns whether this frame may be written as a {@link CheckedFrame}. */
+    boolean takesArray(byte[] frame) {
+        return frame.length <= MAX_ARRAY_BYTES && delimiters.surelyLeaveWhole(frame);
+    }
+
     private @Nullable Buffer next(Buffer in, boolean ended) throws CodecException {
         if (atDelimiter) {
             if (!ended && delimiters.mayGrowAt(in, in.readerIndex())) {
@@ -131,5 +142,14 @@ public final class DelimitedFrames extends Decoder {
             throw new FrameTooLongException("at least " + searchedBytes, maxFrameBytes);
         }
         return null;
+    }
+
+    /** A small frame with no part of a delimiter in it, which the codec behind this one need not copy to a buffer. */
+    static final class CheckedFrame {
+        private final byte[] bytes;
+
+        CheckedFrame(byte[] bytes) {
+            this.bytes = bytes;
+        }
     }
 }

@@ -2,10 +2,14 @@ package io.reactor.codec;
 
 import io.reactor.buffer.Buffer;
 import io.reactor.buffer.internal.Runs;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Finds any of a few byte sequences. */
 final class Delimiters {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     final byte[] written;
 
@@ -130,6 +134,21 @@ final class Delimiters {
             }
         }
         return false;
+    }
+
+    /** A quick way to see that {@link #wouldSplit} is false, which decides nothing for a body of less than a word. */
+    boolean surelyLeaveWhole(byte[] body) {
+        int lastWord = body.length - Long.BYTES;
+        if (lastWord < 0 || writtenMayGrow) {
+            return false;
+        }
+        long first = firstBytes[0];
+        long last = firstBytes[firstBytes.length - 1];
+        long matches = matchesIn((long) WORDS.get(body, lastWord), first, last);
+        for (int at = 0; at < lastWord && matches == 0; at += Long.BYTES) {
+            matches = matchesIn((long) WORDS.get(body, at), first, last);
+        }
+        return matches == 0;
     }
 
     private boolean extendsWritten(byte[] delimiter) {

@@ -6,6 +6,7 @@ import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import io.reactor.channel.Transfer;
+import io.reactor.channel.spi.CodecContext;
 import org.jspecify.annotations.Nullable;
 
 /** Stands behind a framing codec, and turns each frame into a message and back. Other messages pass through. */
@@ -35,7 +36,16 @@ abstract class FrameConverter extends ChannelHandler {
     @Override
     public final void write(ChannelHandlerContext ctx, Object message, @Nullable Promise<Channel> promise)
             throws CodecException {
-        ctx.write(serializes(message) ? ctx.allocator().copyOf(serialize(message)) : message, promise);
+        if (!serializes(message)) {
+            ctx.write(message, promise);
+            return;
+        }
+        byte[] frame = serialize(message);
+        if (((CodecContext) ctx).nextWriter() instanceof DelimitedFrames framing && framing.takesArray(frame)) {
+            ctx.write(new DelimitedFrames.CheckedFrame(frame), promise);
+        } else {
+            ctx.write(ctx.allocator().copyOf(frame), promise);
+        }
     }
 
     private Object parseAndRelease(Buffer frame) throws CodecException {

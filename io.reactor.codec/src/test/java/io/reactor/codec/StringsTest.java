@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
+import io.reactor.buffer.Buffer;
 import io.reactor.channel.ChannelHandler;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -71,6 +72,35 @@ class StringsTest extends CodecFixture {
         embedded.writeOutbound(TEXT, "", CharBuffer.wrap("?"));
         sent().chars().forEach(value -> receive(Character.toString(value)));
         assertSeen(TEXT, "", "?");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7, 8, 9, 16, 21, 1024, 1025})
+    void aLineIsRefusedWhereverItHoldsADelimiter(int length) {
+        install(DelimitedFrames.lines(), Strings.frames(UTF_8));
+        for (int at = 0; at < length; at += at < 24 || at > length - 60 ? 1 : 50) {
+            String line = "a".repeat(at) + "\n" + "b".repeat(length - at - 1);
+            assertInstanceOf(CodecException.class, channel.writeWithFuture(line).cause());
+        }
+        embedded.writeOutbound("c".repeat(length));
+        assertEquals("c".repeat(length) + "\n", sent());
+    }
+
+    @Test
+    void aLineMayNotLengthenTheDelimiterBeforeIt() {
+        install(DelimitedFrames.of(100, bytes(";"), bytes(";!")), Strings.frames(UTF_8));
+        assertInstanceOf(
+                CodecException.class, channel.writeWithFuture("!and the rest").cause());
+    }
+
+    @Test
+    void aHandlerBetweenTheCodecsSeesEachLineAsABuffer() {
+        install(
+                DelimitedFrames.lines(),
+                encoder(Buffer.class, (line, out) -> out.writeByte('>').writeBytes(line)),
+                Strings.frames(UTF_8));
+        embedded.writeOutbound("a line of text");
+        assertEquals(">a line of text\n", sent());
     }
 
     @ParameterizedTest

@@ -257,6 +257,11 @@ public final class HandlerContext implements CodecContext {
     }
 
     @Override
+    public @Nullable ChannelHandler nextWriter() {
+        return output.isInCall() && output.spools.isEmpty() ? previousFor(WRITE).handler : null;
+    }
+
+    @Override
     public void commit(Buffer reserved, @Nullable Promise<Channel> promise) {
         if (output.queue.isOpenBlock(reserved)) {
             output.queue.commit(promise);

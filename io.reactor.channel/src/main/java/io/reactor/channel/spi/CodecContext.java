@@ -3,6 +3,7 @@ package io.reactor.channel.spi;
 import io.reactor.base.Promise;
 import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
+import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ public interface CodecContext extends ChannelHandlerContext {
 
     /** Writes what was appended to the reserved buffer. */
     void commit(Buffer reserved, @Nullable Promise<Channel> promise);
+
+    /** Returns the handler that a write from inside this handler's {@code write} goes straight to, if that is certain. */
+    default @Nullable ChannelHandler nextWriter() {
+        return null;
+    }
 
     /**
      * Runs the task as if inside this handler's {@code write}: what other threads have written goes first, and nothing of
