@@ -70,7 +70,7 @@ class BudgetTest {
 
     @Test
     void http2() throws Exception {
-        assertBudget(2072, HotPaths::http2);
+        assertBudget(1992, HotPaths::http2);
     }
 
     @Test

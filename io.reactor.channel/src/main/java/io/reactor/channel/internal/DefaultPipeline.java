@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
     final Unhandled unhandled;
 
-    private final ArrayList<HandlerContext> declared = new ArrayList<>(2);
+    // Null while handlers have only been appended. Till then the links change under the lock, and stand for this list.
+    private @Nullable List<HandlerContext> declared;
     private @Nullable Edit firstUnlinked;
     private @Nullable Edit lastUnlinked;
     private int generatedNames;
@@ -57,11 +58,11 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
     @Override
     public ChannelPipeline addLast(ChannelHandler... handlers) {
         for (ChannelHandler handler : handlers) {
-            HandlerContext added = tryDeclareLast(Objects.requireNonNull(handler, "handler"));
+            HandlerContext added = tryAppend(Objects.requireNonNull(handler, "handler"));
             if (added != null) {
-                insert(tail.previous, added);
+                greet(added);
             } else {
-                edit(declared::size, false, null, handler);
+                edit(() -> declared().size(), false, null, handler);
             }
         }
         return this;
@@ -69,7 +70,7 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
 
     @Override
     public ChannelPipeline addLast(String name, ChannelHandler handler) {
-        return addNamed(declared::size, false, name, handler);
+        return addNamed(() -> declared().size(), false, name, handler);
     }
 
     @Override
@@ -106,24 +107,24 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
     @Override
     public synchronized @Nullable HandlerContext context(ChannelHandler handler) {
         int position = find(handler);
-        return position < 0 ? null : declared.get(position);
+        return position < 0 ? null : declared().get(position);
     }
 
     @Override
     public synchronized @Nullable HandlerContext context(String name) {
         int position = find(context -> context.name().equals(name));
-        return position < 0 ? null : declared.get(position);
+        return position < 0 ? null : declared().get(position);
     }
 
     @Override
     public synchronized <T extends ChannelHandler> @Nullable T get(Class<T> type) {
         int position = find(context -> type.isInstance(context.ownHandler()));
-        return position < 0 ? null : type.cast(declared.get(position).ownHandler());
+        return position < 0 ? null : type.cast(declared().get(position).ownHandler());
     }
 
     @Override
     public synchronized List<String> names() {
-        return declared.stream().map(HandlerContext::name).toList();
+        return declared().stream().map(HandlerContext::name).toList();
     }
 
     @Override
@@ -148,11 +149,7 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
 
     /** Adds the first handler of a channel that only the loop knows of, which needs no lock and no checks. */
     void begin(ChannelHandler handler) {
-        HandlerContext added = numbered(handler);
-        // A stream has the codec and a few more.
-        declared.ensureCapacity(4);
-        declared.add(added);
-        insert(head, added);
+        insert(head, numbered(handler));
     }
 
     /** Returns whether the loop has yet to make an edit. It may be a switch of protocol, which input must not get ahead of. */
@@ -179,7 +176,7 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
         boolean hasQueuedEdits;
         synchronized (this) {
             closed = true;
-            declared.clear();
+            declared = List.of();
             hasQueuedEdits = firstUnlinked != null;
         }
         for (Edit edit; hasQueuedEdits && (edit = nextEdit()) != null; ) {
@@ -189,23 +186,30 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
     }
 
     /** The usual edit, which each new channel makes: on the loop, with nothing to wait for. Returns null otherwise. */
-    private @Nullable HandlerContext tryDeclareLast(ChannelHandler handler) {
-        if (!channel.loop.inEventLoop()
-                || channel.inboxIfAny() != null
-                || channel.input.stages != null
-                || handler instanceof Stage
-                || lostInput) {
+    private @Nullable HandlerContext tryAppend(ChannelHandler handler) {
+        if (!channel.loop.inEventLoop() || channel.inboxIfAny() != null || handler instanceof Stage || lostInput) {
             return null;
         }
         synchronized (this) {
-            if (closed || firstUnlinked != null) {
+            if (declared != null) {
                 return null;
             }
             HandlerTraits.claim(handler);
             HandlerContext added = numbered(handler);
-            declared.add(added);
+            splice(tail.previous, added);
             return added;
         }
+    }
+
+    /** Call it under the lock. */
+    private List<HandlerContext> declared() {
+        if (declared == null) {
+            declared = new ArrayList<>(2);
+            for (HandlerContext context = head.next; context != tail; context = context.next) {
+                declared.add(context);
+            }
+        }
+        return declared;
     }
 
     private ChannelPipeline addNamed(IntSupplier position, boolean removes, String name, ChannelHandler handler) {
@@ -237,7 +241,7 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
             return null;
         }
         int position = locate.getAsInt();
-        HandlerContext removed = removes ? declared.get(position) : null;
+        HandlerContext removed = removes ? declared().get(position) : null;
         HandlerContext added = null;
         boolean addsLastReader = handler != null
                 && (lostInput || !channel.loop.inEventLoop())
@@ -260,13 +264,13 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
             added = name != null
                     ? new HandlerContext(channel, name, 0, handler, HandlerTraits.of(handler))
                     : numbered(handler);
-            declared.add(position, added);
+            declared().add(position, added);
         }
-        declared.remove(removed);
+        declared().remove(removed);
         if (removed != null && removed.handler instanceof Stage stage) {
             stage.leaving = true;
         }
-        var edit = new Edit(position == 0 ? head : declared.get(position - 1), removed, added);
+        var edit = new Edit(position == 0 ? head : declared().get(position - 1), removed, added);
         // On the loop an edit is made at once, unless others are ahead of it or a stage has to know of it.
         edit.queued = firstUnlinked != null
                 || !channel.loop.inEventLoop()
@@ -278,7 +282,7 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
         if (added != null) {
             // It can be found, and used, before the loop has linked it.
             added.previous = edit.after;
-            added.next = position + 1 < declared.size() ? declared.get(position + 1) : tail;
+            added.next = position + 1 < declared().size() ? declared().get(position + 1) : tail;
         }
         edit.racesWithInput = addsLastReader && !channel.loop.inEventLoop();
         if (lastUnlinked == null) {
@@ -322,8 +326,8 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
     }
 
     private boolean hasReaderFrom(int position) {
-        for (int i = position; i < declared.size(); i++) {
-            if (reads(declared.get(i).handler)) {
+        for (int i = position; i < declared().size(); i++) {
+            if (reads(declared().get(i).handler)) {
                 return true;
             }
         }
@@ -362,8 +366,8 @@ final class DefaultPipeline extends PipelineLinks implements ChannelPipeline {
     }
 
     private int find(Predicate<HandlerContext> test) {
-        for (int i = 0; i < declared.size(); i++) {
-            if (test.test(declared.get(i))) {
+        for (int i = 0; i < declared().size(); i++) {
+            if (test.test(declared().get(i))) {
                 return i;
             }
         }

@@ -61,11 +61,16 @@ abstract class PipelineLinks {
     }
 
     final void insert(HandlerContext after, HandlerContext added) {
+        splice(after, added);
+        greet(added);
+    }
+
+    /** The first half of {@link #insert}, which calls no handler. */
+    static void splice(HandlerContext after, HandlerContext added) {
         added.previous = after;
         added.next = after.next;
         after.next.previous = added;
         after.next = added;
-        greet(added);
     }
 
     /** Takes out the context after another, and puts its replacement there if it has one. */
@@ -99,7 +104,7 @@ abstract class PipelineLinks {
         removed.markRemoved(replacement);
     }
 
-    private void greet(HandlerContext added) {
+    final void greet(HandlerContext added) {
         boolean wasAdding = adding;
         boolean wasOpen = channel.isOpen();
         adding = true;

@@ -69,9 +69,7 @@ public final class HpackDecoder {
     private HeaderField readPath(byte[] block) throws Http2Error {
         int start = at;
         int length = lastPathCode.length;
-        if (lastPath != null
-                && length <= end - start
-                && Words.standsAt(lastPathCode, block, start)) {
+        if (lastPath != null && length <= end - start && Words.standsAt(lastPathCode, block, start)) {
             at += length;
             return lastPath;
         }

@@ -1,12 +1,12 @@
 package io.reactor.http.internal.hpack;
 
-import io.reactor.http.internal.Keyword;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.reactor.http.HttpMessage;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
 import io.reactor.http.internal.Fields;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Names;
 import io.reactor.http.internal.Syntax;
 import io.reactor.http.internal.Targets;
@@ -133,7 +133,9 @@ public final class HpackEncoder {
         int to = fields.valueEnd(field);
         int bucket = bucketOf(bytes, from, to);
         for (Entry entry = buckets[bucket]; entry != null && table.holds(entry.number); entry = entry.older) {
-            if (entry.isAuthority == isAuthority && entry.line.length == to - from && Words.standsAt(entry.line, bytes, from)) {
+            if (entry.isAuthority == isAuthority
+                    && entry.line.length == to - from
+                    && Words.standsAt(entry.line, bytes, from)) {
                 writeIndex(table.indexOf(entry.number));
                 return;
             }

@@ -1,6 +1,5 @@
 package io.reactor.http.internal.http2;
 
-import io.reactor.http.internal.Keyword;
 import io.reactor.base.Promise;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
@@ -13,8 +12,8 @@ import io.reactor.http.HttpException;
 import io.reactor.http.HttpMessage;
 import io.reactor.http.HttpRequest;
 import io.reactor.http.HttpResponse;
+import io.reactor.http.internal.Keyword;
 import io.reactor.http.internal.Messages;
-import io.reactor.http.internal.Names;
 import io.reactor.http.internal.exchange.ServerExchange;
 import io.reactor.http.internal.exchange.StreamHandler;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +98,8 @@ final class ServerStreamHandler extends StreamHandler {
                 counted = null;
             }
             isTunnel = server.switches();
-            closesAfterResponse = server.isLast() || Messages.fields(response).containsToken(Keyword.CONNECTION, "close");
+            closesAfterResponse =
+                    server.isLast() || Messages.fields(response).containsToken(Keyword.CONNECTION, "close");
             if (isTunnel) {
                 response.streamed();
             }
