@@ -123,7 +123,7 @@ class HeadersTest {
                 fields.add("other", "v");
             }
             for (int step = 0; step < 20; step++) {
-                var name = new StringBuilder(keywords.get(random.nextInt(8)).text());
+                var name = new StringBuilder(keywords.get(random.nextInt(8)).text);
                 int place = random.nextInt(name.length());
                 name.setCharAt(place, random.nextBoolean() ? 'q' : Character.toUpperCase(name.charAt(place)));
                 switch (random.nextInt(4)) {
@@ -133,8 +133,8 @@ class HeadersTest {
                     default -> fields.add(name.toString(), "");
                 }
                 for (Keyword keyword : keywords) {
-                    int count = fields.getAll(keyword.text()).size();
-                    assertEquals(count > 1 ? Fields.SEVERAL : fields.find(keyword.text(), 0), fields.only(keyword));
+                    int count = fields.getAll(keyword.text).size();
+                    assertEquals(count > 1 ? Fields.SEVERAL : fields.find(keyword.text, 0), fields.only(keyword));
                     assertEquals(count > 0, fields.contains(keyword));
                 }
             }

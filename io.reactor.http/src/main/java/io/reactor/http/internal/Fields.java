@@ -32,13 +32,6 @@ public final class Fields implements HttpHeaders {
     private static final int PUNCTUATION_BYTES = ": \r\n".length();
     private static final byte[] LENGTH_START = (Names.CONTENT_LENGTH + ": ").getBytes(ISO_8859_1);
     private static final int NEEDS_SEARCH = 0xff;
-    private static final @Nullable Keyword[] KEYWORDS_BY_HASH = new Keyword[256];
-
-    static {
-        for (Keyword name : Keyword.NAMES) {
-            KEYWORDS_BY_HASH[hash(key(name.length(), name.text().charAt(0)))] = name;
-        }
-    }
 
     byte[] bytes;
     /** Where the last line ends. */
@@ -123,7 +116,9 @@ public final class Fields implements HttpHeaders {
             }
             line[valueStart + i] = (byte) c;
         }
-        return endLine(valueStart, valueStart + value.length());
+        indexLine(end, line, end, name.length());
+        endLine(valueStart + value.length());
+        return this;
     }
 
     @Override
@@ -137,7 +132,8 @@ public final class Fields implements HttpHeaders {
         System.arraycopy(source.bytes, from, bytes, end, length);
         int shift = end - from;
         for (int field = 0; field < count; field++) {
-            indexLine(source.nameStart(field) + shift, source.nameLength(field));
+            int line = source.nameStart(field);
+            indexLine(line + shift, source.bytes, line, source.nameLength(field));
         }
         end += length;
         return this;
@@ -188,18 +184,17 @@ public final class Fields implements HttpHeaders {
     }
 
     public boolean containsToken(Keyword name, String token) {
-        return contains(name) && containsToken(name.text(), token);
+        return contains(name) && containsToken(name.text, token);
     }
 
-    /** Returns whether there is one field with this name, and the token is all of its value. */
+    /** Returns whether there is one field with this name, in which only a space and the token follow the colon. */
     public boolean isExactly(Keyword name, Keyword token) {
         int field = only(name);
         if (field < 0) {
             return false;
         }
-        int to = valueEnd(field);
-        int from = skipSpaces(afterColon(field), to);
-        return token.matches(bytes, from, to - from);
+        int from = afterColon(field) + 1;
+        return bytes[from - 1] == ' ' && token.matches(bytes, from, lineEnd(field) - 2 - from);
     }
 
     /** Returns the number of the one field with this name, or {@link #NONE} or {@link #SEVERAL}. */
@@ -208,12 +203,12 @@ public final class Fields implements HttpHeaders {
         if (place != NEEDS_SEARCH) {
             return place - 1;
         }
-        int first = search(name.text(), 0);
-        return search(name.text(), first + 1) < 0 ? first : SEVERAL;
+        int first = search(name.text, 0);
+        return search(name.text, first + 1) < 0 ? first : SEVERAL;
     }
 
     public Fields remove(Keyword name) {
-        return contains(name) ? remove(name.text()) : this;
+        return contains(name) ? remove(name.text) : this;
     }
 
     /** Returns the array that the offsets of names and values refer to, until the next change. */
@@ -271,7 +266,8 @@ public final class Fields implements HttpHeaders {
         for (int at = valueStart + digits - 1, rest = length; at >= valueStart; at--, rest /= 10) {
             bytes[at] = (byte) ('0' + rest % 10);
         }
-        endLine(valueStart, valueStart + digits);
+        indexLine(end, LENGTH_START, 0, Names.CONTENT_LENGTH.length());
+        endLine(valueStart + digits);
     }
 
     /**
@@ -311,10 +307,9 @@ public final class Fields implements HttpHeaders {
     /** Adds a line that is known to be valid, with a space after its colon. */
     public void addCheckedLine(byte[] line, int nameLength) {
         makeRoom(line.length);
-        int start = end;
-        System.arraycopy(line, 0, bytes, start, line.length);
+        System.arraycopy(line, 0, bytes, end, line.length);
+        indexLine(end, line, 0, nameLength);
         end += line.length;
-        indexLine(start, nameLength);
     }
 
     /** Returns where the first line begins. */
@@ -322,30 +317,24 @@ public final class Fields implements HttpHeaders {
         return used == 0 ? end : index[LINE];
     }
 
-    /** Notes a valid line that is in the array already. */
-    void indexLine(int line, int nameLength) {
+    /** Notes a valid line. Its name is read where it came from, since a copy just made is slow to read. */
+    void indexLine(int line, byte[] source, int nameStart, int nameLength) {
         int at = used;
         if (at + STRIDE > index.length) {
             index = Arrays.copyOf(index, 2 * (at + STRIDE));
         }
-        int key = key(nameLength, bytes[line]);
+        int key = Keyword.key(nameLength, source[nameStart]);
         int[] entries = index;
         entries[at + LINE] = line;
         entries[at + KEY] = key;
         used = at + STRIDE;
-        int hash = hash(key);
+        int hash = Keyword.hash(key);
         keyBits |= 1L << hash;
-        Keyword name = KEYWORDS_BY_HASH[hash];
-        if (name != null && name.matches(bytes, line, nameLength)) {
+        Keyword name = Keyword.candidateFor(hash);
+        if (name != null && name.matches(source, nameStart, nameLength)) {
             long place = contains(name) ? NEEDS_SEARCH : Math.min(size(), NEEDS_SEARCH);
-            keywordPlaces |= place << (name.number() * Byte.SIZE);
+            keywordPlaces |= place << name.shift;
         }
-    }
-
-    /** Joins a folded line to the value before it. */
-    void unfold(int line) {
-        bytes[line - 2] = ' ';
-        bytes[line - 1] = ' ';
     }
 
     /** Writes the name past the end, where it does not count yet, and returns where the value goes. */
@@ -361,17 +350,15 @@ public final class Fields implements HttpHeaders {
             }
             line[at + i] = (byte) c;
         }
+        line[at + name.length()] = ':';
+        line[at + name.length() + 1] = ' ';
         return at + name.length() + 2;
     }
 
-    private Fields endLine(int valueStart, int valueEnd) {
-        bytes[valueStart - 2] = ':';
-        bytes[valueStart - 1] = ' ';
+    private void endLine(int valueEnd) {
         bytes[valueEnd] = '\r';
         bytes[valueEnd + 1] = '\n';
-        indexLine(end, valueStart - 2 - end);
         end = valueEnd + 2;
-        return this;
     }
 
     private void makeRoom(int length) {
@@ -381,15 +368,15 @@ public final class Fields implements HttpHeaders {
     }
 
     private boolean mayHave(String name) {
-        return !name.isEmpty() && (keyBits & (1L << hash(key(name.length(), name.charAt(0))))) != 0;
+        return !name.isEmpty() && (keyBits & (1L << Keyword.hash(Keyword.key(name.length(), name.charAt(0))))) != 0;
     }
 
     private int placeOf(Keyword name) {
-        return (int) (keywordPlaces >>> (name.number() * Byte.SIZE)) & 0xff;
+        return (int) (keywordPlaces >>> name.shift) & 0xff;
     }
 
     private int search(String name, int firstField) {
-        int key = key(name.length(), name.charAt(0));
+        int key = Keyword.key(name.length(), name.charAt(0));
         int[] entries = index;
         for (int at = firstField * STRIDE; at < used; at += STRIDE) {
             if (entries[at + KEY] == key && matches(entries[at + LINE], name)) {
@@ -415,7 +402,7 @@ public final class Fields implements HttpHeaders {
             if (!isDropped.test(field)) {
                 int length = (field + 1 < count ? nameStart(field + 1) : oldEnd) - line;
                 System.arraycopy(bytes, line, bytes, end, length);
-                indexLine(end, nameLength(field));
+                indexLine(end, bytes, end, nameLength(field));
                 end += length;
             }
         }
@@ -473,15 +460,5 @@ public final class Fields implements HttpHeaders {
         if (length == 0 || length > MAX_NAME_BYTES) {
             throw new IllegalArgumentException("A field's name cannot have " + length + " characters");
         }
-    }
-
-    /** A name's length and first letter tell most names apart. */
-    private static int key(int nameLength, int first) {
-        return (nameLength << Byte.SIZE) | ((first | 0x20) & 0xff);
-    }
-
-    /** No two keywords have the same. */
-    private static int hash(int key) {
-        return (key * 0x9e3779b1) >>> 24;
     }
 }

@@ -1,6 +1,5 @@
 package io.reactor.http.internal;
 
-import io.reactor.base.internal.FastThreadLocal;
 import io.reactor.buffer.Buffer;
 import io.reactor.http.HttpException;
 import java.util.Arrays;
@@ -9,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads start lines and fields in the syntax of RFC 9112, which RTSP shares. It knows nothing of exchanges or bodies.
  *
- * <p>A head is first read in the thread's own array, which is in the cache, and then copied to one that fits it, which the
- * {@link Fields} keep. A zero follows the input, and stops every scan. A line is scanned when it begins to arrive and when
- * its line feed has, so time is linear however the input is split.
+ * <p>A head that has arrived whole is read in the thread's window, and then copied to an array that fits it. Any other
+ * is gathered in its own array. A zero follows the input, and stops every scan. A line is scanned when it begins to arrive
+ * and when its line feed has, so time is linear however the input is split.
  */
 public final class HeadParser {
     private static final String[] COMMON_METHODS = {
@@ -25,14 +24,11 @@ public final class HeadParser {
     private static final int SPARE_BYTES = 64;
     private static final int SHORT_TARGET_BYTES = 256;
 
-    private static final int SCRATCH_BYTES = 4096;
-    private static final FastThreadLocal<byte[]> SCRATCH = new FastThreadLocal<>(() -> new byte[SCRATCH_BYTES]);
-
     private final long protocol;
     private final Limits limits;
     private final boolean unfolds;
     // The next head is likely to be much like the last.
-    private int expectedBytes = 1024;
+    private int expectedBytes = 256;
     private int expectedFields = 8;
     private @Nullable Fields fields;
     private int filled;
@@ -70,7 +66,17 @@ public final class HeadParser {
         return read(in);
     }
 
-    /** As {@link #readHead}, for fields without a start line. */
+    /**
+     * As {@link #readHead(Buffer)}, but faster.
+     *
+     * @param position how many bytes of the connection came before the input, whoever read them
+     */
+    public @Nullable Fields readHead(Buffer in, long position) throws HttpException {
+        Fields head = fields == null && in.isReadable() ? readWhole(in, position) : null;
+        return head != null ? head : readHead(in);
+    }
+
+    /** As {@link #readHead(Buffer)}, for fields without a start line. */
     public @Nullable Fields readTrailers(Buffer in) throws HttpException {
         return read(in);
     }
@@ -113,17 +119,35 @@ public final class HeadParser {
         return version;
     }
 
+    /** Reads nothing unless the window shows all of a head. */
+    private @Nullable Fields readWhole(Buffer in, long position) throws HttpException {
+        HeadMarks marks = HeadMarks.ofThread();
+        int start = marks.show(this, position, in, expectedBytes, limits.maxHeadBytes());
+        var head = new Fields(marks.window, expectedFields);
+        filled = marks.windowLength;
+        lineStart = start;
+        needsStartLine = true;
+        if (isLineEnd(marks.window[start]) || !parseLines(marks, head, start)) {
+            filled = 0;
+            lineStart = 0;
+            return null;
+        }
+        head.bytes = Arrays.copyOfRange(marks.window, start, lineStart + 2);
+        in.skipBytes(head.bytes.length);
+        return finish(head, lineStart - start);
+    }
+
     private @Nullable Fields read(Buffer in) throws HttpException {
+        HeadMarks marks = HeadMarks.ofThread();
         while (in.isReadable()) {
             int before = filled;
             Fields head = copyFrom(in);
-            boolean complete = (before == lineStart || hasLineFeed(head.bytes, before)) && parseLines(head);
-            if (before == 0) {
-                head.bytes = Arrays.copyOf(head.bytes, (complete ? lineStart : filled) + Long.BYTES);
-            }
-            if (complete) {
-                in.skipBytes(lineStart + 2 - before);
-                return finish(head);
+            if (before == lineStart || hasLineFeed(head.bytes, before)) {
+                marks.mark(head.bytes, lineStart, filled);
+                if (parseLines(marks, head, 0)) {
+                    in.skipBytes(lineStart + 2 - before);
+                    return finish(head, lineStart);
+                }
             }
             in.skipBytes(filled - before);
             if (needsStartLine && (filled > limits.maxLineBytes() + 1 || filled == limits.maxHeadBytes())) {
@@ -142,20 +166,19 @@ public final class HeadParser {
         int needed = filled + count + Long.BYTES;
         Fields head = fields;
         if (head == null) {
-            head = new Fields(SCRATCH.get(), expectedFields);
+            head = new Fields(new byte[needed], expectedFields);
             fields = head;
         } else if (needed > head.bytes.length) {
             head.bytes = Arrays.copyOf(head.bytes, Math.max(needed, filled + filled / 2));
         }
         in.getBytes(in.readerIndex(), head.bytes, filled, count);
         filled += count;
-        head.bytes[filled] = 0;
         return head;
     }
 
-    private Fields finish(Fields head) {
-        head.end = lineStart;
-        expectedBytes = Math.min(lineStart + SPARE_BYTES, SCRATCH_BYTES - Long.BYTES);
+    private Fields finish(Fields head, int length) {
+        head.end = length;
+        expectedBytes = length + SPARE_BYTES;
         expectedFields = head.size();
         fields = null;
         filled = 0;
@@ -163,17 +186,16 @@ public final class HeadParser {
         return head;
     }
 
-    /** Returns whether it has reached the empty line. */
-    private boolean parseLines(Fields head) throws HttpException {
+    /** Returns whether it has reached the empty line of the head that begins at the start. */
+    private boolean parseLines(HeadMarks marks, Fields head, int start) throws HttpException {
         byte[] bytes = head.bytes;
-        long[] marks = HeadMarks.of(bytes, lineStart, filled);
-        if (needsStartLine && !parseStartLine(marks, bytes)) {
+        if (needsStartLine && !parseStartLine(marks, bytes, start)) {
             return false;
         }
         while (true) {
             int line = lineStart;
-            int colon = HeadMarks.endOfToken(marks, bytes, line);
-            int end = HeadMarks.endOfText(marks, bytes, line);
+            int colon = marks.endOfToken(bytes, line);
+            int end = marks.endOfText(bytes, line);
             if (colon > line && bytes[colon] == ':') {
                 if (!endsLine(bytes, end)) {
                     return false;
@@ -181,14 +203,15 @@ public final class HeadParser {
                 if (head.size() == limits.maxHeaders()) {
                     throw limits.tooManyFields();
                 }
-                head.indexLine(line, colon - line);
+                head.indexLine(line - start, bytes, line, colon - line);
             } else if (colon == filled || bytes[line] == '\r') {
                 return endsLine(bytes, colon);
             } else if (unfolds && Syntax.isSpace(bytes[line]) && !head.isEmpty()) {
                 if (!endsLine(bytes, end)) {
                     return false;
                 }
-                head.unfold(line);
+                bytes[line - 2] = ' ';
+                bytes[line - 1] = ' ';
             } else {
                 throw new HttpException(400, "A line of the head does not begin with a field's name and a colon");
             }
@@ -196,42 +219,43 @@ public final class HeadParser {
         }
     }
 
-    private boolean parseStartLine(long[] marks, byte[] bytes) throws HttpException {
-        int end = HeadMarks.endOfText(marks, bytes, 0);
-        if (end > limits.maxLineBytes()) {
+    private boolean parseStartLine(HeadMarks marks, byte[] bytes, int start) throws HttpException {
+        int end = marks.endOfText(bytes, start);
+        if (end - start > limits.maxLineBytes()) {
             throw startLineTooLong();
         }
         if (!endsLine(bytes, end)) {
             return false;
         }
-        if ((Syntax.wordAt(bytes, 0) & PROTOCOL_MASK) == protocol) {
-            parseStatusLine(bytes, end);
+        if ((Syntax.wordAt(bytes, start) & PROTOCOL_MASK) == protocol) {
+            parseStatusLine(bytes, start, end);
         } else {
-            parseRequestLine(bytes, HeadMarks.endOfToken(marks, bytes, 0), end);
+            parseRequestLine(bytes, start, marks.endOfToken(bytes, start), end);
         }
         needsStartLine = false;
-        startLineEnd = end;
+        startLineEnd = end - start;
         lineStart = end + 2;
         return true;
     }
 
-    private void parseRequestLine(byte[] bytes, int methodEnd, int end) throws HttpException {
+    private void parseRequestLine(byte[] bytes, int start, int methodEnd, int end) throws HttpException {
         int targetEnd = end - VERSION_BYTES - 1;
-        if (methodEnd == 0 || targetEnd <= methodEnd + 1 || bytes[methodEnd] != ' ' || bytes[targetEnd] != ' ') {
+        if (methodEnd == start || targetEnd <= methodEnd + 1 || bytes[methodEnd] != ' ' || bytes[targetEnd] != ' ') {
             throw new HttpException(400, "The request line is not a method, a target and a version, one space apart");
         }
         version = parseVersion(bytes, targetEnd + 1);
         status = 0;
-        method = methodOf(bytes, methodEnd);
+        method = methodOf(bytes, start, methodEnd - start);
         target = Syntax.string(bytes, methodEnd + 1, targetEnd);
     }
 
-    private void parseStatusLine(byte[] bytes, int end) throws HttpException {
-        if (end < STATUS_END || bytes[VERSION_BYTES] != ' ' || (end > STATUS_END && bytes[STATUS_END] != ' ')) {
+    private void parseStatusLine(byte[] bytes, int start, int end) throws HttpException {
+        int statusEnd = start + STATUS_END;
+        if (end < statusEnd || bytes[start + VERSION_BYTES] != ' ' || (end > statusEnd && bytes[statusEnd] != ' ')) {
             throw new HttpException(400, "The status line is not a version, a status and a phrase");
         }
-        version = parseVersion(bytes, 0);
-        status = 100 * digit(bytes[STATUS_END - 3]) + 10 * digit(bytes[STATUS_END - 2]) + digit(bytes[STATUS_END - 1]);
+        version = parseVersion(bytes, start);
+        status = 100 * digit(bytes[statusEnd - 3]) + 10 * digit(bytes[statusEnd - 2]) + digit(bytes[statusEnd - 1]);
         if (status < 100) {
             throw new HttpException(400, "The status is below 100");
         }
@@ -270,14 +294,14 @@ public final class HeadParser {
                 "The start line is longer than " + Math.min(limits.maxLineBytes(), limits.maxHeadBytes()) + " bytes");
     }
 
-    private static String methodOf(byte[] bytes, int length) {
-        long word = length < Long.BYTES ? Syntax.wordAt(bytes, 0) & ((1L << (length * Byte.SIZE)) - 1) : 0;
+    private static String methodOf(byte[] bytes, int start, int length) {
+        long word = length < Long.BYTES ? Syntax.wordAt(bytes, start) & ((1L << (length * Byte.SIZE)) - 1) : 0;
         for (int i = 0; i < COMMON_METHODS.length; i++) {
             if (word == COMMON_METHOD_WORDS[i]) {
                 return COMMON_METHODS[i];
             }
         }
-        return Syntax.string(bytes, 0, length);
+        return Syntax.string(bytes, start, start + length);
     }
 
     private static int digit(byte b) throws HttpException {

@@ -17,8 +17,6 @@ public final class HttpDate {
     private static final DateTimeFormatter PREFERRED =
             inGmt(DateTimeFormatter.ofPattern("EEE, dd MMM uuuu HH:mm:ss 'GMT'"));
 
-    private static volatile Current current = new Current(Long.MIN_VALUE, new byte[0]);
-
     private static final FastThreadLocal<Turn> TURN = new FastThreadLocal<>(Turn::new);
 
     private HttpDate() {}
@@ -39,26 +37,15 @@ public final class HttpDate {
         }
     }
 
-    /** Returns the line of a {@code Date} field for this second. It is shared, and must not be changed. */
-    private static byte[] now() {
-        long second = System.currentTimeMillis() / 1000;
-        Current known = current;
-        if (known.second != second) {
-            known = new Current(second, Fields.checkedLine(Names.DATE, format(Instant.ofEpochSecond(second))));
-            current = known;
-        }
-        return known.line;
-    }
-
-    /** As {@link #now}, on the loop, whose every turn reads the clock only once. */
+    /** Returns the line of a {@code Date} field, which must not be changed. Each turn of the loop reads the clock once. */
     public static byte[] inTurnOf(SerialExecutor loop) {
         Turn turn = TURN.get();
         if (turn.loop != System.identityHashCode(loop) || turn.startNanos != loop.turnStartNanos()) {
             turn.loop = System.identityHashCode(loop);
             turn.startNanos = loop.turnStartNanos();
-            turn.date = now();
+            turn.readClock();
         }
-        return turn.date;
+        return turn.line;
     }
 
     private static DateTimeFormatter formatOf(String text) {
@@ -85,10 +72,16 @@ public final class HttpDate {
     private static final class Turn {
         // One thread may turn many embedded loops, whose clocks all begin at zero.
         int loop;
-        long startNanos;
-        byte[] date = now();
-    }
+        long startNanos = Long.MIN_VALUE;
+        long second = Long.MIN_VALUE;
+        byte[] line = {};
 
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Current(long second, byte[] line) {}
+        void readClock() {
+            long now = System.currentTimeMillis() / 1000;
+            if (now != second) {
+                second = now;
+                line = Fields.checkedLine(Names.DATE, format(Instant.ofEpochSecond(now)));
+            }
+        }
+    }
 }

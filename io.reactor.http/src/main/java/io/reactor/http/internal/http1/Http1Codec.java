@@ -66,6 +66,8 @@ abstract class Http1Codec extends ExchangeHandler {
     private @Nullable ReadPause backlogPause;
     private Wait waiting = Wait.NOTHING;
     private boolean progressed;
+    // How many bytes of the connection were read before the current call of decode.
+    private long position;
     private int unsentLongMessages;
     private boolean reading;
     private boolean endPassedOn;
@@ -350,7 +352,7 @@ abstract class Http1Codec extends ExchangeHandler {
         if (body != null) {
             decodeBody(body, in);
         } else if (!switched && takesHead()) {
-            Fields fields = parser.readHead(in);
+            Fields fields = parser.readHead(in, position);
             if (fields != null) {
                 // Interim responses could otherwise put the final one off for ever.
                 progressed |= parser.status() / 100 != 1;
@@ -383,6 +385,7 @@ abstract class Http1Codec extends ExchangeHandler {
     private final class Reader extends Decoder {
         @Override
         protected @Nullable Object decode(ChannelHandlerContext ctx, Buffer in) {
+            int before = in.readableBytes();
             try {
                 if (exchange.isClosed()) {
                     in.skipBytes(in.readableBytes());
@@ -392,6 +395,7 @@ abstract class Http1Codec extends ExchangeHandler {
             } catch (HttpException e) {
                 exchange.fail(e);
             }
+            position += before - in.readableBytes();
             return null;
         }
     }

@@ -71,10 +71,11 @@ public final class Http1Server extends Http1Codec {
 
     @Override
     void timedOut(Wait wait) {
-        switch (wait) {
-            case HEAD -> server.fail(new HttpException(408, "The head took more than " + timeoutText(wait)));
-            case BODY -> server.fail(new HttpException(408, "The body stood still for " + timeoutText(wait)));
-            default -> ctx.channel().close();
+        if (wait == Wait.HEAD || wait == Wait.BODY) {
+            String what = wait == Wait.HEAD ? "The head took more than " : "The body stood still for ";
+            server.fail(new HttpException(408, what + timeoutText(wait)));
+        } else {
+            ctx.channel().close();
         }
     }
 
