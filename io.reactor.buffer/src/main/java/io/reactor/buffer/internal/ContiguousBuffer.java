@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A handle on one range of one {@link Block}. */
 public final class ContiguousBuffer extends IndexedBuffer {
     private static final int REFERENCES_PER_REFILL = 256;
+    private static final Block NOTHING = Block.wrapping(MemorySegment.ofArray(new byte[0]));
     private static final VarHandle REFERENCES =
             Handles.field(MethodHandles.lookup(), ContiguousBuffer.class, "references", int.class);
 
@@ -62,6 +63,16 @@ public final class ContiguousBuffer extends IndexedBuffer {
 
     public void advanceWriter(int length) {
         writer += Objects.checkIndex(length, writableBytes() + 1);
+    }
+
+    /** Releases this handle, and returns a new one on its readable bytes. Unlike a slice, that takes no atomic operation. */
+    public ContiguousBuffer moveReadable() {
+        int length = readableBytes();
+        var moved = new ContiguousBuffer(block, offset + reader, length, length, length);
+        moved.references = references;
+        block = NOTHING;
+        release();
+        return moved;
     }
 
     /**

@@ -2,6 +2,7 @@ package io.reactor.channel.internal;
 
 import io.reactor.base.Future;
 import io.reactor.base.Promise;
+import io.reactor.base.internal.Handles;
 import io.reactor.base.internal.Logs;
 import io.reactor.base.internal.Ownership;
 import io.reactor.buffer.Buffer;
@@ -12,6 +13,8 @@ import io.reactor.channel.DatagramChannel;
 import io.reactor.channel.EventLoop;
 import io.reactor.channel.spi.Endpoint;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The channel, with what only UDP has. */
 public final class DefaultDatagramChannel extends DefaultChannel implements DatagramChannel {
+    private static final VarHandle CONTENT_MARK =
+            Handles.field(MethodHandles.lookup(), Datagram.class, "contentMark", int.class);
+
     private final AtomicLong failures = new AtomicLong();
 
     private DefaultDatagramChannel(EventLoop loop, ChannelSpec spec) {
@@ -92,10 +98,12 @@ public final class DefaultDatagramChannel extends DefaultChannel implements Data
                 if (connected != null && !connected.equals(peer)) {
                     throw new IllegalArgumentException(this + " cannot send to " + Addresses.format(peer));
                 }
-                return Datagram.of(lendable(datagram.content()), peer);
+                Buffer content = datagram.content();
+                boolean kept = Ownership.mark(content) != (int) CONTENT_MARK.get(datagram);
+                return Datagram.of(lendable(content, kept), peer);
             }
             if (message instanceof Buffer content && connected != null) {
-                return Datagram.of(lendable(content), connected);
+                return Datagram.of(lendable(content, false), connected);
             }
             throw new IllegalArgumentException("A UDP socket takes Datagrams, or Buffers once it is connected, not a "
                     + message.getClass().getName());
@@ -104,10 +112,10 @@ public final class DefaultDatagramChannel extends DefaultChannel implements Data
         }
     }
 
-    private Buffer lendable(Buffer content) {
+    private Buffer lendable(Buffer content, boolean keptByWriter) {
         int length = content.readableBytes();
         if (content instanceof ContiguousBuffer whole && whole.isLendable()) {
-            return content.readSlice(length);
+            return keptByWriter ? whole.readSlice(length) : whole.moveReadable();
         }
         try (Buffer copy = allocator().allocate(length)) {
             return copy.writeBytes(content).share();

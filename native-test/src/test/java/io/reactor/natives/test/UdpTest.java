@@ -169,6 +169,22 @@ class UdpTest extends UdpContract {
     }
 
     @Test
+    void writingADatagramReleasesItsContentUnlessThatWasKept() throws Exception {
+        UdpPeer peer = udpPeer();
+        DatagramChannel channel = bound();
+        Buffer given = allocator.copyOf(noise(5));
+        Buffer kept = given.share();
+        Datagram second = Datagram.of(kept, peer.address());
+        kept.keep();
+        channel.write(Datagram.of(given, peer.address()));
+        done(channel.writeWithFuture(second));
+        peer.expect(List.of(noise(5), noise(5)));
+        assertEquals(List.of(true, false), List.of(given.isReleased(), kept.isReleased()));
+        assertEquals(noise(5)[4], kept.getByte(4));
+        kept.release();
+    }
+
+    @Test
     void aBadAddressReleasesTheContent() {
         var unresolved = InetSocketAddress.createUnresolved("localhost", 9);
         for (InetSocketAddress peer : Arrays.asList(unresolved, null)) {
