@@ -136,10 +136,15 @@ final class Delimiters {
         return false;
     }
 
-    /** A quick way to see that {@link #wouldSplit} is false, which decides nothing for a body of less than a word. */
+    /** A quick way to see that {@link #wouldSplit} is false. */
     boolean surelyLeaveWhole(byte[] body) {
+        return !writtenMayGrow && areSurelyAbsentFrom(body);
+    }
+
+    /** Returns true if no byte starts a delimiter, but always false for less than a word. */
+    boolean areSurelyAbsentFrom(byte[] body) {
         int lastWord = body.length - Long.BYTES;
-        if (lastWord < 0 || writtenMayGrow) {
+        if (lastWord < 0) {
             return false;
         }
         long first = firstBytes[0];

@@ -42,6 +42,8 @@ public final class Strings {
     }
 
     private static final class Frames extends FrameConverter {
+        private static final Delimiters UTF_8_REPLACEMENT = new Delimiters(new byte[] {'?'});
+
         private final Charset charset;
         private final boolean isUtf8;
 
@@ -76,23 +78,14 @@ public final class Strings {
             String text = message.toString();
             byte[] bytes = text.getBytes(charset);
             try {
-                if ((!isUtf8 || hasSurrogate(text)) && !new String(bytes, charset).equals(text)) {
+                boolean isIntact = isUtf8 && UTF_8_REPLACEMENT.areSurelyAbsentFrom(bytes);
+                if (!isIntact && !new String(bytes, charset).equals(text)) {
                     charset.newEncoder().encode(CharBuffer.wrap(text));
                 }
                 return bytes;
             } catch (CharacterCodingException e) {
                 throw invalid(charset, e);
             }
-        }
-
-        /** UTF-8 holds every other character. For a string in Latin-1, the compiler drops the loop. */
-        private static boolean hasSurrogate(String text) {
-            for (int i = 0; i < text.length(); i++) {
-                if (Character.isSurrogate(text.charAt(i))) {
-                    return true;
-                }
-            }
-            return false;
         }
     }
 

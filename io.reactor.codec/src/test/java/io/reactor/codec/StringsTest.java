@@ -87,6 +87,19 @@ class StringsTest extends CodecFixture {
     }
 
     @Test
+    void aLoneSurrogateIsRefusedWhereverItStandsButAQuestionMarkIsNot() {
+        install(Strings.frames(UTF_8));
+        for (int at = 0; at <= 20; at++) {
+            String text = "a".repeat(at) + "?" + "b".repeat(20 - at);
+            assertInstanceOf(
+                    CodecException.class,
+                    channel.writeWithFuture(text.replace('?', (char) 0xd83d)).cause());
+            embedded.writeOutbound(text);
+            assertEquals(text, sent());
+        }
+    }
+
+    @Test
     void aLineMayNotLengthenTheDelimiterBeforeIt() {
         install(DelimitedFrames.of(100, bytes(";"), bytes(";!")), Strings.frames(UTF_8));
         assertInstanceOf(
