@@ -19,6 +19,8 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A thread's parsers share one window, which shows several pipelined heads at a time. */
 class HeadWindowTest {
@@ -55,16 +57,18 @@ class HeadWindowTest {
         }
     }
 
-    @Test
-    void theMarkingLoopIsCompiledOnItsOwn() throws IOException {
-        try (InputStream in = HeadParser.class.getResourceAsStream("HeadMarks.class")) {
+    /** Each says why in its comment. */
+    @ParameterizedTest
+    @CsvSource({"HeadMarks, mark", "http1/Http1Codec$Reader, decode"})
+    void methodsThatMustBeCompiledOnTheirOwnAreTooLongToInline(String type, String name) throws IOException {
+        try (InputStream in = HeadParser.class.getResourceAsStream(type + ".class")) {
             int length = ClassFile.of().parse(in.readAllBytes()).methods().stream()
-                    .filter(method -> method.methodName().equalsString("mark"))
+                    .filter(method -> method.methodName().equalsString(name))
                     .findAny()
                     .flatMap(method -> method.findAttribute(Attributes.code()))
                     .orElseThrow()
                     .codeLength();
-            assertTrue(length > LONGEST_INLINED_METHOD_BYTES, "HeadMarks.mark has only " + length + " bytes");
+            assertTrue(length > LONGEST_INLINED_METHOD_BYTES, name + " has only " + length + " bytes");
         }
     }
 

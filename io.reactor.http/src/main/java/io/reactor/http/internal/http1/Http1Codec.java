@@ -348,49 +348,43 @@ abstract class Http1Codec extends ExchangeHandler {
         return !room.cancel(false) && !room.isSuccess();
     }
 
-    private void decode(Buffer in) throws HttpException {
-        if (body != null) {
-            decodeBody(body, in);
-        } else if (!switched && takesHead()) {
-            Fields fields = parser.readHead(in, position);
-            if (fields != null) {
-                // Interim responses could otherwise put the final one off for ever.
-                progressed |= parser.status() / 100 != 1;
-                if (parser.version() / 10 != 1) {
-                    throw new HttpException(505, "The version is not HTTP/1");
-                }
-                headArrived(fields, parser.version() == 10 ? HttpVersion.HTTP_1_0 : HttpVersion.HTTP_1_1, in);
-            }
-        } else if (in.readableBytes() > MAX_WAITING_BYTES && backlogPause == null) {
-            backlogPause = ctx.pauseReads();
-        }
-    }
-
-    private void decodeBody(BodyParser current, Buffer in) throws HttpException {
-        noteProgress();
-        Buffer piece = current.read(in);
-        HttpEnd end = current.end();
-        if (end != null) {
-            body = null;
-        }
-        if (piece != null) {
-            exchange.receive(piece);
-        }
-        if (end != null) {
-            exchange.receive(end);
-        }
-    }
-
     /** Gathers input and obeys pauses. It is told of the end of input only on removal, as a request may outlive that. */
     private final class Reader extends Decoder {
+        /**
+         * This is one method so that it is too long to be inlined. The JIT inlines only so deep, and if it starts from the
+         * pipeline it runs out in the loops that check each character.
+         */
         @Override
         protected @Nullable Object decode(ChannelHandlerContext ctx, Buffer in) {
             int before = in.readableBytes();
             try {
                 if (exchange.isClosed()) {
                     in.skipBytes(in.readableBytes());
-                } else {
-                    Http1Codec.this.decode(in);
+                } else if (body != null) {
+                    noteProgress();
+                    Buffer piece = body.read(in);
+                    HttpEnd end = body.end();
+                    if (end != null) {
+                        body = null;
+                    }
+                    if (piece != null) {
+                        exchange.receive(piece);
+                    }
+                    if (end != null) {
+                        exchange.receive(end);
+                    }
+                } else if (!switched && takesHead()) {
+                    Fields fields = parser.readHead(in, position);
+                    if (fields != null) {
+                        // Interim responses could otherwise put the final one off for ever.
+                        progressed |= parser.status() / 100 != 1;
+                        if (parser.version() / 10 != 1) {
+                            throw new HttpException(505, "The version is not HTTP/1");
+                        }
+                        headArrived(fields, parser.version() == 10 ? HttpVersion.HTTP_1_0 : HttpVersion.HTTP_1_1, in);
+                    }
+                } else if (in.readableBytes() > MAX_WAITING_BYTES && backlogPause == null) {
+                    backlogPause = ctx.pauseReads();
                 }
             } catch (HttpException e) {
                 exchange.fail(e);
