@@ -50,6 +50,11 @@ public final class Cores implements AutoCloseable {
         pin(thread, allowed);
     }
 
+    /** Has such a thread give way to any other that wants its core. Only root could undo that. */
+    public static void demote(String thread) throws IOException {
+        run("chrt", "--idle", "--pid", "0", thread);
+    }
+
     @Override
     public void close() throws IOException {
         pinCurrentThread(allowed);
@@ -60,12 +65,16 @@ public final class Cores implements AutoCloseable {
     }
 
     private static void pin(String thread, String cores) throws IOException {
-        Process taskset = new ProcessBuilder("taskset", "--cpu-list", "--pid", cores, thread)
+        run("taskset", "--cpu-list", "--pid", cores, thread);
+    }
+
+    private static void run(String... command) throws IOException {
+        Process process = new ProcessBuilder(command)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
-        if (taskset.onExit().join().exitValue() != 0) {
-            throw new IOException("taskset could not move a thread to cores " + cores);
+        if (process.onExit().join().exitValue() != 0) {
+            throw new IOException("This failed: " + String.join(" ", command));
         }
     }
 }

@@ -104,9 +104,9 @@ public final class LoadGenerator implements AutoCloseable {
         issuing = false;
         long intervalNanos = 1_000_000_000L / perSecond;
         long requests = time.toNanos() / intervalNanos;
-        // At their full size from the start, so that the generator adds no delay of its own.
+        // Coarse, and at their full size from the start, so that neither growing nor collecting them adds a delay.
         List<Histogram> slices = Stream.generate(
-                        () -> new Histogram(time.plus(PATIENCE).toNanos() * 2, 3))
+                        () -> new Histogram(time.plus(PATIENCE).toNanos() * 2, 2))
                 .limit(Math.max(1, time.dividedBy(PacedLoad.SLICE)))
                 .toList();
         long start = System.nanoTime();

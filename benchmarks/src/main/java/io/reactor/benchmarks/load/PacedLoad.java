@@ -20,7 +20,7 @@ public record PacedLoad(Load inner, int perSecond) implements Load {
         return inner.readBytes();
     }
 
-    /** A JIT that is quiet enough for throughput still takes the loop's core for milliseconds at a time. */
+    /** At this low rate, code takes some seconds to reach the last compiler. */
     @Override
     public long leastWarmupMessages() {
         return 5L * perSecond;

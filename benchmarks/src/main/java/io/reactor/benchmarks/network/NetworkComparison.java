@@ -144,6 +144,11 @@ public final class NetworkComparison implements AutoCloseable {
         void warmUp() throws IOException {
             long start = System.nanoTime();
             WarmUp.run(server, row.load(), settings);
+            if (row.load() instanceof PacedLoad) {
+                // Each round's connects and closes give the JIT work, for milliseconds at a time on the loop's core.
+                server.demoteCompilers();
+                running = List.of(); // No later row may take these processes over.
+            }
             System.err.printf("%s: %s: warmed for %.1f s%n", row.name(), label, (System.nanoTime() - start) / 1e9);
         }
 

@@ -71,6 +71,13 @@ final class ServerProcess implements AutoCloseable {
         return CpuTime.ofCompilers(pid());
     }
 
+    /** Leaves the JIT only idle time from now on, as if it had a core of its own. */
+    void demoteCompilers() throws IOException {
+        for (String compiler : CpuTime.compilerThreads(pid())) {
+            Cores.demote(compiler);
+        }
+    }
+
     /** Waits a little for it to finish closing connections, since the other side is about to need its core. */
     void awaitIdle() throws IOException {
         for (int glance = 0; glance < IDLE_GLANCES; glance++) {
