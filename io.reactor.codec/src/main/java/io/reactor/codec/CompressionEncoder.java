@@ -5,6 +5,7 @@ import io.reactor.buffer.Buffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandler;
 import io.reactor.channel.ChannelHandlerContext;
+import io.reactor.channel.spi.WritePromises;
 import io.reactor.codec.internal.Compressor;
 import java.nio.channels.ClosedChannelException;
 import java.util.ArrayList;
@@ -122,21 +123,18 @@ final class CompressionEncoder extends ChannelHandler {
     }
 
     private Promise<Channel> joinHeldPromises(ChannelHandlerContext ctx) {
-        List<Promise<Channel>> watched = List.copyOf(heldPromises);
+        if (holdsUnwatchedWrite) {
+            Promise<Channel> unwatched = ctx.eventLoop().newPromise();
+            unwatched.addListener(sent -> {
+                Throwable failure = sent.cause();
+                if (failure != null) {
+                    ctx.fireExceptionCaught(failure);
+                }
+            });
+            heldPromises.add(unwatched);
+        }
+        Promise<Channel> joined = WritePromises.join(ctx.channel(), List.copyOf(heldPromises));
         heldPromises.clear();
-        boolean alsoUnwatched = holdsUnwatchedWrite;
-        Promise<Channel> joined = ctx.eventLoop().newPromise();
-        joined.addListener(sent -> {
-            Throwable failure = sent.cause();
-            if (failure == null) {
-                watched.forEach(promise -> promise.trySuccess(ctx.channel()));
-                return;
-            }
-            watched.forEach(promise -> promise.tryFailure(failure));
-            if (alsoUnwatched) {
-                ctx.fireExceptionCaught(failure);
-            }
-        });
         return joined;
     }
 }

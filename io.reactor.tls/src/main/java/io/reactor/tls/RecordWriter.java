@@ -6,6 +6,7 @@ import io.reactor.buffer.Buffer;
 import io.reactor.buffer.internal.ContiguousBuffer;
 import io.reactor.channel.Channel;
 import io.reactor.channel.ChannelHandlerContext;
+import io.reactor.channel.spi.WritePromises;
 import io.reactor.tls.spi.TlsEngine;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,16 +139,6 @@ final class RecordWriter {
     private @Nullable Promise<Channel> takePromises() {
         List<Promise<Channel>> taken = promises;
         promises = null;
-        if (taken == null || taken.size() == 1) {
-            return taken == null ? null : taken.getFirst();
-        }
-        Promise<Channel> all = ctx.eventLoop().newPromise();
-        all.addListener(result -> {
-            Throwable cause = result.cause();
-            for (Promise<Channel> each : taken) {
-                var _ = cause == null ? each.trySuccess(ctx.channel()) : each.tryFailure(cause);
-            }
-        });
-        return all;
+        return taken == null ? null : WritePromises.join(ctx.channel(), taken);
     }
 }
