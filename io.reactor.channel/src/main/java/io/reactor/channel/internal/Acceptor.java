@@ -55,7 +55,7 @@ final class Acceptor implements Unhandled {
         listener.pipeline.fireChannelRead(child);
         boolean passedOn = offered == null;
         offered = null;
-        child.loop.later(() -> {
+        child.loop.offerOrRun(() -> {
             childServed(listener);
             if (passedOn) {
                 child.lifecycle.start(children);

@@ -233,13 +233,6 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
         }
     }
 
-    /** Runs the action after the current callback, or at once if the loop has ended. */
-    final void later(Runnable action) {
-        if (!offer(action)) {
-            action.run();
-        }
-    }
-
     public final void startTimer(Timer timer, long delayNanos) {
         timers().add(timer, Nanos.after(nowNanos(), delayNanos));
     }

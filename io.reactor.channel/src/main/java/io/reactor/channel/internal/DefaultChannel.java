@@ -374,7 +374,7 @@ public sealed class DefaultChannel implements Channel permits DefaultDatagramCha
     Future<Channel> open(ChannelSpec spec, Consumer<Promise<Channel>> operation) {
         Promise<Channel> promise = loop.newPromise();
         lifecycle.opening(promise);
-        loop.later(() -> {
+        loop.offerOrRun(() -> {
             if (lifecycle.register(spec)) {
                 operation.accept(promise);
             }

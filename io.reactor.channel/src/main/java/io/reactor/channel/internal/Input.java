@@ -165,7 +165,7 @@ final class Input {
     /** The stream that this handler unwraps has ended. The socket is still read, so that an error is noticed. */
     void endAt(HandlerContext layer) {
         passEndFrom(layer);
-        channel.loop.later(this::reviewEnd);
+        channel.loop.offerOrRun(this::reviewEnd);
     }
 
     void readThroughPauses(boolean wanted) {
@@ -174,7 +174,7 @@ final class Input {
             askForMore();
         }
         if (holding && wanted) {
-            channel.loop.later(this::deliverThroughPauses);
+            channel.loop.offerOrRun(this::deliverThroughPauses);
         }
     }
 
@@ -202,7 +202,7 @@ final class Input {
         // A task, because the caller may be a handler in the middle of an earlier message.
         if (--pauses == backlogs && !resumeDue && !discarding) {
             resumeDue = true;
-            channel.loop.later(this::resume);
+            channel.loop.offerOrRun(this::resume);
         }
     }
 

@@ -20,7 +20,7 @@ final class Leavers {
         var leavers = new ArrayList<>(inACall(channel));
         leavers.add(removed);
         channel.attributes().set(IN_A_CALL, leavers);
-        channel.loop.later(() -> {
+        channel.loop.offerOrRun(() -> {
             channel.attributes().remove(IN_A_CALL);
             channel.input.noteHeldInputMoved();
         });

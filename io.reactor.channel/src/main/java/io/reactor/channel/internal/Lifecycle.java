@@ -293,7 +293,7 @@ final class Lifecycle {
             endpoint.close(reset);
         }
         if (liveEndpoints == 0) {
-            channel.loop.later(this::tearDown);
+            channel.loop.offerOrRun(this::tearDown);
         }
     }
 

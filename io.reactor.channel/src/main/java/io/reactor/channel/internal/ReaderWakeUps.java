@@ -22,7 +22,7 @@ final class ReaderWakeUps {
     void add(Mailbox mailbox) {
         due.add(mailbox);
         if (due.size() == 1) {
-            loop.later(this::wakeAll);
+            loop.offerOrRun(this::wakeAll);
         } else if (due.size() == MAX_BATCH) {
             wakeAll();
         }

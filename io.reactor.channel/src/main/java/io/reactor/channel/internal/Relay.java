@@ -99,7 +99,7 @@ final class Relay extends ChannelHandler {
             return;
         }
         lookDue = true;
-        from.loop.later(() -> {
+        from.loop.offerOrRun(() -> {
             lookDue = false;
             if (!ended && from.isOpen() && from.input.hasEnded() && !from.input.isPaused() && !isInputHeld()) {
                 passEndOn();

@@ -362,7 +362,7 @@ public final class Stage extends ChannelHandler {
     void reviewLater() {
         if (!reviewDue) {
             reviewDue = true;
-            channel.loop.later(reviewTask);
+            channel.loop.offerOrRun(reviewTask);
         }
     }
 
