@@ -5,10 +5,13 @@ import java.util.ArrayDeque;
 
 /** Shares a connection, and its window, among the streams that have output: each in turn sends one frame of DATA. */
 final class SendScheduler {
-    /** What may be encoded ahead of the socket. A stream that begins to send waits behind no more. */
-    private static final int BATCH_BYTES = 256 << 10;
+    /**
+     * What may be encoded ahead of the socket. A stream that begins to send waits behind no more. Each send has a cost of
+     * its own, so this is as many full frames as one send can gather, each with its header.
+     */
+    private static final int BATCH_BYTES = 31 * Frames.MAX_PAYLOAD_BYTES;
 
-    private static final int BATCHES_PER_TASK = 4;
+    private static final int BATCHES_PER_TASK = 2;
     private static final int FRAMES_AT_ONCE = 4;
 
     /** For looking at the front of a stream's queue. */
