@@ -132,6 +132,10 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
     /** What these phases add to themselves waits for the next turn. */
     @Override
     protected final void finishTurn() {
+        if (readerWakeUps != null) {
+            // Their own task may be behind a backlog of many turns.
+            readerWakeUps.wakeAll();
+        }
         for (int due = tailTasks.size(); due > 0; due--) {
             runLogged(tailTasks.removeFirst());
         }

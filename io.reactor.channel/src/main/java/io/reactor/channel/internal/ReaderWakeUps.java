@@ -28,13 +28,22 @@ final class ReaderWakeUps {
         }
     }
 
-    private void wakeAll() {
+    void wakeAll() {
+        if (due.isEmpty()) {
+            return;
+        }
         List<Mailbox> batch = due;
         due = new ArrayList<>();
+        Runnable wake = () -> batch.forEach(Mailbox::wakeReader);
         if (batch.size() < MIN_BATCH) {
-            batch.forEach(Mailbox::wakeReader);
-        } else {
-            Thread.startVirtualThread(() -> batch.forEach(Mailbox::wakeReader));
+            wake.run();
+            return;
+        }
+        try {
+            Thread.startVirtualThread(wake);
+        } catch (RuntimeException | OutOfMemoryError noThread) {
+            // Nothing else would tell these readers of their input.
+            wake.run();
         }
     }
 }

@@ -33,7 +33,10 @@ import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedChannelException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Tag;
@@ -65,27 +68,38 @@ class BlockingTest extends ThreadsContract {
 
     @Test
     void sessionsWhoseInputComesInOneTurnAllWake() throws Exception {
-        var threads = new CopyOnWriteArrayList<Thread>();
-        Channel listener = listen(server(BlockingChannel.serve(connection -> {
-            threads.add(Thread.currentThread());
-            ECHO_SESSION.run(connection);
-        })));
-        var peers = new ArrayList<Peer>();
-        for (int i = 0; i < 20; i++) {
-            peers.add(dial(listener));
-        }
-        eventually(
-                "all sessions wait",
-                () -> threads.size() == peers.size()
-                        && threads.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING));
+        assertAllEchoInOneTurn(waitingSessions(20, ECHO_SESSION));
+    }
+
+    @Test
+    void sessionsWakeAlthoughTheLoopCanStartNoThread() throws Exception {
+        List<Peer> peers = waitingSessions(20, ECHO_SESSION);
+        var failsNewThreads = new InheritableThreadLocal<String>() {
+            @Override
+            protected String childValue(String parentValue) {
+                throw new OutOfMemoryError("unable to create native thread");
+            }
+        };
+        onLoop(loops, () -> failsNewThreads.set("on"));
+        assertAllEchoInOneTurn(peers);
+        onLoop(loops, failsNewThreads::remove);
+    }
+
+    @Test
+    void aReaderDoesNotWaitBehindABacklogOfTasks() throws Exception {
+        var read = new CountDownLatch(1);
+        List<Peer> peers = waitingSessions(1, connection -> {
+            connection.read();
+            read.countDown();
+        });
         Runnable release = holdLoop();
-        for (Peer each : peers) {
-            each.send("hello");
+        peers.getFirst().send("hello");
+        for (int i = 0; i < 500; i++) {
+            loops.submit(() -> read.await(10, TimeUnit.MILLISECONDS));
         }
+        var unreadBehindTheBacklog = loops.submit(read::getCount);
         release.run();
-        for (Peer each : peers) {
-            each.expect("hello");
-        }
+        assertEquals(0, done(unreadBehindTheBacklog));
     }
 
     @Test
@@ -326,5 +340,34 @@ class BlockingTest extends ThreadsContract {
             caller.interrupt();
             return null;
         });
+    }
+
+    /** Returns the peers of sessions that all wait for input. */
+    private List<Peer> waitingSessions(int count, BlockingChannel.Session session) throws Exception {
+        var threads = new CopyOnWriteArrayList<Thread>();
+        Channel listener = listen(server(BlockingChannel.serve(connection -> {
+            threads.add(Thread.currentThread());
+            session.run(connection);
+        })));
+        var peers = new ArrayList<Peer>();
+        for (int i = 0; i < count; i++) {
+            peers.add(dial(listener));
+        }
+        eventually(
+                "all sessions wait",
+                () -> threads.size() == count
+                        && threads.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING));
+        return peers;
+    }
+
+    private void assertAllEchoInOneTurn(List<Peer> peers) throws Exception {
+        Runnable release = holdLoop();
+        for (Peer each : peers) {
+            each.send("hello");
+        }
+        release.run();
+        for (Peer each : peers) {
+            each.expect("hello");
+        }
     }
 }
