@@ -363,10 +363,8 @@ public abstract sealed class IndexedBuffer extends Buffer permits ContiguousBuff
         capacity = 0;
     }
 
-    // The choice between the two kinds of buffer has a method of its own. Made in one that goes on to use this, it
-    // hides
-    // from the compiler that a chain of writes has one receiver, so it is made for each write instead of once for a
-    // loop.
+    // The choice between the two kinds of buffer has a method of its own. In one that goes on to use this buffer,
+    // it would hide from the compiler that a chain of writes has one receiver, and be made for each write of a loop.
 
     private void put(int index, byte value) {
         storeByte(index, value);

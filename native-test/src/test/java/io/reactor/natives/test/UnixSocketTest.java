@@ -103,6 +103,27 @@ class UnixSocketTest extends Contract {
     }
 
     @Test
+    void aFullSendBufferLeavesTheLoopIdleUntilThePeerReadsOrLeaves() throws Exception {
+        ServerSocketChannel listener = plainUnixListener();
+        var recorder = new Recorder();
+        Channel client = done(client(recorder).connect(address));
+        SocketChannel peer = closeLater(listener.accept());
+        var first = client.writeWithFuture(allocator.copyOf(noise(MIB)));
+        var second = client.writeWithFuture(zeros(MIB));
+        peer.write(UTF_8.encode("unread"));
+        peer.shutdownOutput();
+        LoopThread.of(loops).assertGoesIdle();
+        assertArrayEquals(
+                noise(MIB),
+                done(inBackground(() -> Channels.newInputStream(peer).readNBytes(MIB))));
+        done(first);
+        peer.close();
+        assertFails(IOException.class, second);
+        done(client.closeFuture());
+        assertEquals("unread", recorder.text());
+    }
+
+    @Test
     void closeDeliversWhatIsQueued() throws Exception {
         ServerSocketChannel listener = plainUnixListener();
         Channel client = done(client().connect(address));
