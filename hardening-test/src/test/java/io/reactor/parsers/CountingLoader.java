@@ -21,6 +21,8 @@ final class CountingLoader extends ClassLoader {
     private static final Map<String, String> COUNTERS = Map.of(
             "java/lang/System.arraycopy", "copy",
             "java/lang/foreign/MemorySegment.copy", "copy",
+            "java/nio/ByteBuffer.get", "copy",
+            "java/nio/ByteBuffer.put", "copy",
             "java/lang/foreign/Arena.allocate", "allocate");
 
     CountingLoader() {
@@ -59,12 +61,18 @@ final class CountingLoader extends ClassLoader {
         } else if (next instanceof InvokeInstruction call) {
             String counter = COUNTERS.get(
                     call.owner().asInternalName() + "." + call.name().stringValue());
-            if (counter != null) {
+            if (counter != null && !isWithoutLength(call)) {
                 countLastArgument(
                         code, counter, call.typeSymbol().parameterList().getLast());
             }
         }
         code.with(next);
+    }
+
+    /** The shorter forms of a {@code ByteBuffer}'s get and put end in an index, a value or an array. */
+    private static boolean isWithoutLength(InvokeInstruction call) {
+        return call.owner().asInternalName().equals("java/nio/ByteBuffer")
+                && call.typeSymbol().parameterCount() < 3;
     }
 
     private static void countLastArgument(CodeBuilder code, String counter, ClassDesc type) {

@@ -35,7 +35,11 @@ abstract class HttpContract extends ParserContract<Mode> {
                 shape("streamed chunks", Mode.STREAMED, size -> chunked + repeated("1\r\na\r\n", size) + "0\r\n\r\n"),
                 shape("chunk extensions", Mode.WHOLE, size -> chunked + "0" + repeated(";a=\"b\"", size) + "\r\n\r\n"),
                 shape("trailers", Mode.WHOLE, size -> chunked + "0\r\n" + repeated("a: bcd\r\n", size) + "\r\n"),
-                shape("many messages", Mode.WHOLE, size -> repeated(chunked + "0\r\n\r\n", size)));
+                shape("many messages", Mode.WHOLE, size -> repeated(chunked + "0\r\n\r\n", size)),
+                shape(
+                        "many messages, each after an empty line",
+                        Mode.WHOLE,
+                        size -> repeated("\r\n" + start + "Content-Length: 0\r\n\r\n", size)));
     }
 
     /** Returns a sample that our encoders do not write, with one message. */

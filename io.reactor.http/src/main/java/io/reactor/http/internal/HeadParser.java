@@ -30,6 +30,8 @@ public final class HeadParser {
     // The next head is likely to be much like the last.
     private int expectedBytes = 256;
     private int expectedFields = 8;
+    // How far into the connection the window has ever reached.
+    private long shownBytes;
     private @Nullable Fields fields;
     private int filled;
     private int lineStart;
@@ -122,7 +124,10 @@ public final class HeadParser {
     /** Reads nothing unless the window shows all of a head. */
     private @Nullable Fields readWhole(Buffer in, long position) throws HttpException {
         HeadMarks marks = HeadMarks.ofThread();
-        int start = marks.show(this, position, in, expectedBytes, limits.maxHeadBytes());
+        // Trailers or another connection may take the window after each head, so it is not filled twice with the same.
+        int mostBytes = position + expectedBytes < shownBytes ? expectedBytes : Integer.MAX_VALUE;
+        int start = marks.show(this, position, in, expectedBytes, Math.min(mostBytes, limits.maxHeadBytes()));
+        shownBytes = Math.max(shownBytes, position - start + marks.windowLength);
         var head = new Fields(marks.window, expectedFields);
         filled = marks.windowLength;
         lineStart = start;
