@@ -219,9 +219,12 @@ public class ChannelLoop extends SerialExecutor implements EventLoop {
         (channel.kind == ChannelKind.STREAM ? unflushedStreams : unflushed).addLast(channel.output);
     }
 
-    /** Called after a channel's batch of reads. Sends that come close together wake their receivers less often. */
-    final void flushIfManyWait() {
-        if (unflushed.size() >= CHANNELS_PER_FLUSH) {
+    /**
+     * Sends that come close together wake their receivers less often, so a busy loop gathers them. One with time to spare
+     * does not keep a socket's reply waiting while it reads the others.
+     */
+    final void flushAfterReadsOf(DefaultChannel channel) {
+        if (unflushed.size() >= CHANNELS_PER_FLUSH || (meter.hasTimeToSpare() && channel.output.queue.carriesBytes)) {
             flushAll();
         }
     }

@@ -150,7 +150,7 @@ final class Input {
         if (inBatch) {
             inBatch = false;
             channel.pipeline.head.fireChannelReadComplete();
-            channel.loop.flushIfManyWait();
+            channel.loop.flushAfterReadsOf(channel);
         }
     }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class LoopMeter {
     private static final long WINDOW_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final long WAITING = -1;
+    private static final long MAX_SPARE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final VarHandle TURN_START =
             Handles.field(MethodHandles.lookup(), LoopMeter.class, "turnStartNanos", long.class);
 
@@ -27,8 +28,13 @@ final class LoopMeter {
 
     private volatile Window window;
 
+    // Time spent waiting less time spent working. Its bounds make it forget all but the recent past.
+    private long spareNanos;
+    private long lastEndNanos;
+
     LoopMeter(long nowNanos) {
         createdNanos = nowNanos;
+        lastEndNanos = nowNanos;
         window = new Window(nowNanos, null);
     }
 
@@ -38,6 +44,9 @@ final class LoopMeter {
 
     void turnEnded(long startNanos, long endNanos) {
         TURN_START.setOpaque(this, WAITING);
+        long gainedNanos = (startNanos - lastEndNanos) - (endNanos - startNanos);
+        spareNanos = Math.clamp(spareNanos + gainedNanos, -MAX_SPARE_NANOS, MAX_SPARE_NANOS);
+        lastEndNanos = endNanos;
         Window current = window;
         if (endNanos - current.startNanos >= WINDOW_NANOS) {
             current.previous = null;
@@ -46,6 +55,11 @@ final class LoopMeter {
         }
         current.busyNanos += endNanos - Math.max(startNanos, current.startNanos);
         current.longestTurnNanos = Math.max(current.longestTurnNanos, endNanos - startNanos);
+    }
+
+    /** Returns whether the loop has lately waited more than it has worked. */
+    boolean hasTimeToSpare() {
+        return spareNanos > 0;
     }
 
     /** Returns when the turn that is under way began, or a negative number if the loop is waiting. */

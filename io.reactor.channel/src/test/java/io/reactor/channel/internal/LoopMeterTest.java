@@ -1,6 +1,8 @@
 package io.reactor.channel.internal;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -19,6 +21,21 @@ class LoopMeterTest {
         assertEquals(Duration.ofMillis(25), meter.snapshot(30 * SECOND, 0).longestTurn());
         assertEquals(0, meter.snapshot(41 * SECOND, 0).busyShare());
         assertEquals(Duration.ZERO, meter.snapshot(41 * SECOND, 0).longestTurn());
+    }
+
+    @Test
+    void timeToSpareFollowsTheLoadWithinMillisecondsAndOutlastsABurst() {
+        long millisecond = SECOND / 1000;
+        meter.turnEnded(60 * SECOND, 60 * SECOND + millisecond);
+        assertTrue(meter.hasTimeToSpare());
+        meter.turnEnded(60 * SECOND + millisecond, 60 * SECOND + 5 * millisecond);
+        assertTrue(meter.hasTimeToSpare());
+        meter.turnEnded(60 * SECOND + 5 * millisecond, 60 * SECOND + 20 * millisecond);
+        assertFalse(meter.hasTimeToSpare());
+
+        meter.turnEnded(60 * SECOND + 20 * millisecond, 120 * SECOND);
+        meter.turnEnded(120 * SECOND + 20 * millisecond, 120 * SECOND + 21 * millisecond);
+        assertTrue(meter.hasTimeToSpare());
     }
 
     @Test
