@@ -114,6 +114,12 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <excludes>
+              <!-- These are empty: the compiler plugin writes them only to tell what is stale. -->
+              <exclude>**/package-info.class</exclude>
+            </excludes>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
