@@ -2,10 +2,12 @@ package io.reactor.buffer.internal;
 
 import io.reactor.base.internal.Handles;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,9 @@ final class Block {
     private static final VarHandle REFERENCES =
             Handles.field(MethodHandles.lookup(), Block.class, "references", long.class);
 
+    private static final ValueLayout.OfShort SHORT = ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.BIG_ENDIAN);
     private static final long NO_THREAD = 0;
 
     final MemorySegment segment;
@@ -74,6 +79,25 @@ final class Block {
     /** Returns a stand-in that only handles refer to, so that it is collected when the last of them is. */
     Block standIn(LeakTracker.Allocation allocation) {
         return new Block(segment, allocator, null, false, allocation);
+    }
+
+    /** Reads a big-endian number, where there is no {@link #bytes} view to do it. */
+    long load(long offset, int width) {
+        return switch (width) {
+            case Byte.BYTES -> segment.get(ValueLayout.JAVA_BYTE, offset);
+            case Short.BYTES -> segment.get(SHORT, offset);
+            case Integer.BYTES -> segment.get(INT, offset);
+            default -> segment.get(LONG, offset);
+        };
+    }
+
+    void store(long offset, int width, long value) {
+        switch (width) {
+            case Byte.BYTES -> segment.set(ValueLayout.JAVA_BYTE, offset, (byte) value);
+            case Short.BYTES -> segment.set(SHORT, offset, (short) value);
+            case Integer.BYTES -> segment.set(INT, offset, (int) value);
+            default -> segment.set(LONG, offset, value);
+        }
     }
 
     boolean isWrapped() {

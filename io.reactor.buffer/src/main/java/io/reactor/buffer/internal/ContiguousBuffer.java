@@ -147,22 +147,22 @@ public final class ContiguousBuffer extends IndexedBuffer {
 
     @Override
     byte loadByte(int index) {
-        return bytes != null ? bytes.get(offset + index) : (byte) loadFromSegment(index, Byte.BYTES);
+        return bytes != null ? bytes.get(offset + index) : (byte) block.load(offsetAt(index), Byte.BYTES);
     }
 
     @Override
     short loadShort(int index) {
-        return bytes != null ? bytes.getShort(offset + index) : (short) loadFromSegment(index, Short.BYTES);
+        return bytes != null ? bytes.getShort(offset + index) : (short) block.load(offsetAt(index), Short.BYTES);
     }
 
     @Override
     int loadInt(int index) {
-        return bytes != null ? bytes.getInt(offset + index) : (int) loadFromSegment(index, Integer.BYTES);
+        return bytes != null ? bytes.getInt(offset + index) : (int) block.load(offsetAt(index), Integer.BYTES);
     }
 
     @Override
     long loadLong(int index) {
-        return bytes != null ? bytes.getLong(offset + index) : loadFromSegment(index, Long.BYTES);
+        return bytes != null ? bytes.getLong(offset + index) : block.load(offsetAt(index), Long.BYTES);
     }
 
     @Override
@@ -170,7 +170,7 @@ public final class ContiguousBuffer extends IndexedBuffer {
         if (bytes != null) {
             bytes.put(offset + index, value);
         } else {
-            SegmentNumbers.store(block.segment, offsetAt(index), Byte.BYTES, value);
+            block.store(offsetAt(index), Byte.BYTES, value);
         }
     }
 
@@ -179,7 +179,7 @@ public final class ContiguousBuffer extends IndexedBuffer {
         if (bytes != null) {
             bytes.putShort(offset + index, value);
         } else {
-            SegmentNumbers.store(block.segment, offsetAt(index), Short.BYTES, value);
+            block.store(offsetAt(index), Short.BYTES, value);
         }
     }
 
@@ -188,7 +188,7 @@ public final class ContiguousBuffer extends IndexedBuffer {
         if (bytes != null) {
             bytes.putInt(offset + index, value);
         } else {
-            SegmentNumbers.store(block.segment, offsetAt(index), Integer.BYTES, value);
+            block.store(offsetAt(index), Integer.BYTES, value);
         }
     }
 
@@ -197,7 +197,7 @@ public final class ContiguousBuffer extends IndexedBuffer {
         if (bytes != null) {
             bytes.putLong(offset + index, value);
         } else {
-            SegmentNumbers.store(block.segment, offsetAt(index), Long.BYTES, value);
+            block.store(offsetAt(index), Long.BYTES, value);
         }
     }
 
@@ -269,10 +269,6 @@ public final class ContiguousBuffer extends IndexedBuffer {
         int wanted = (int) Math.clamp(capacity + capacity / 3L, minCapacity, (long) maxCapacity);
         moveTo(block.allocator.allocateBlock(wanted), 0, writer);
         capacity = Math.min(block.size, maxCapacity);
-    }
-
-    private long loadFromSegment(int index, int width) {
-        return SegmentNumbers.load(block.segment, offsetAt(index), width);
     }
 
     private void moveTo(Block target, int index, int length) {

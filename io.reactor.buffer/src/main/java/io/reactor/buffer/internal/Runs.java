@@ -13,10 +13,6 @@ public final class Runs {
     private Runs() {}
 
     static void copyOut(IndexedBuffer source, int index, MemorySegment target, long offset, int length) {
-        if (source instanceof ContiguousBuffer) {
-            MemorySegment.copy(source.segmentAt(index), source.offsetAt(index), target, offset, length);
-            return;
-        }
         for (int done = 0, run; done < length; done += run) {
             int at = index + done;
             run = Math.min(length - done, source.runAt(at));
@@ -25,10 +21,6 @@ public final class Runs {
     }
 
     static void copyIn(MemorySegment source, long offset, IndexedBuffer target, int index, int length) {
-        if (target instanceof ContiguousBuffer) {
-            MemorySegment.copy(source, offset, target.segmentAt(index), target.offsetAt(index), length);
-            return;
-        }
         for (int done = 0, run; done < length; done += run) {
             int at = index + done;
             run = Math.min(length - done, target.runAt(at));

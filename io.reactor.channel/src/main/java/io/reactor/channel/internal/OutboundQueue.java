@@ -60,8 +60,7 @@ final class OutboundQueue implements SendQueue {
 
     /** Returns about how much memory is kept, which includes what has been sent of the first buffer. */
     long pinnedBytes() {
-        boolean beginsWithBuffer = first != null && first.message instanceof ContiguousBuffer;
-        return bytes() + (beginsWithBuffer ? Objects.requireNonNull(first).sentBytesStillPinned() : 0);
+        return bytes() + (first != null && first.message instanceof ContiguousBuffer sent ? sent.readerIndex() : 0);
     }
 
     /** Adds what has changed since the last call. */
@@ -395,10 +394,6 @@ final class OutboundQueue implements SendQueue {
 
         ContiguousBuffer buffer() {
             return (ContiguousBuffer) Objects.requireNonNull(message);
-        }
-
-        long sentBytesStillPinned() {
-            return buffer().readerIndex();
         }
 
         /** Returns the message. */
