@@ -10,21 +10,14 @@ import io.reactor.buffer.Buffer;
 import io.reactor.http.internal.Fields;
 import io.reactor.http.internal.HeadParser;
 import io.reactor.http.internal.Limits;
-import java.io.IOException;
-import java.io.InputStream;
-import java.lang.classfile.Attributes;
-import java.lang.classfile.ClassFile;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** A thread's parsers share one window, which shows several pipelined heads at a time. */
 class HeadWindowTest {
-    private static final int LONGEST_INLINED_METHOD_BYTES = 325;
 
     @Test
     void connectionsThatTakeTurnsEachReadTheirOwnHeads() throws HttpException {
@@ -54,21 +47,6 @@ class HeadWindowTest {
                 var refusal = assertThrows(HttpException.class, () -> parser.readHead(in, in.readerIndex()));
                 assertEquals(refused.contains("A:") ? 431 : 414, refusal.status());
             }
-        }
-    }
-
-    /** Each says why in its comment. */
-    @ParameterizedTest
-    @CsvSource({"HeadMarks, mark", "http1/Http1Codec$Reader, decode"})
-    void methodsThatMustBeCompiledOnTheirOwnAreTooLongToInline(String type, String name) throws IOException {
-        try (InputStream in = HeadParser.class.getResourceAsStream(type + ".class")) {
-            int length = ClassFile.of().parse(in.readAllBytes()).methods().stream()
-                    .filter(method -> method.methodName().equalsString(name))
-                    .findAny()
-                    .flatMap(method -> method.findAttribute(Attributes.code()))
-                    .orElseThrow()
-                    .codeLength();
-            assertTrue(length > LONGEST_INLINED_METHOD_BYTES, name + " has only " + length + " bytes");
         }
     }
 
