@@ -21,7 +21,6 @@ public final class DelimitedFrames extends Decoder {
     /** The default limit on a line: 64 KiB. */
     public static final int DEFAULT_MAX_LINE_BYTES = 64 << 10;
 
-    private static final int MAX_ARRAY_BYTES = 1024;
     private static final byte[] LF = {'\n'};
     private static final byte[] CRLF = {'\r', '\n'};
 
@@ -109,7 +108,7 @@ public final class DelimitedFrames extends Decoder {
 
     /** Returns whether this frame may be written as a {@link CheckedFrame}. */
     boolean takesArray(byte[] frame) {
-        return frame.length <= MAX_ARRAY_BYTES && delimiters.surelyLeaveWhole(frame);
+        return frame.length <= Framing.MAX_COPIED_BYTES && delimiters.surelyLeaveWhole(frame);
     }
 
     private @Nullable Buffer next(Buffer in, boolean ended) throws CodecException {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the framing codecs have in common. */
 final class Framing {
-    private static final int MAX_COPIED_BYTES = 1024;
+    static final int MAX_COPIED_BYTES = 1024;
 
     private Framing() {}
 
